@@ -6,7 +6,7 @@ set_source_files_properties(parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Nothing here is hot, and fewer pages to map is a faster start.
 target_compile_options(gpuarch_commands PRIVATE $<$<CONFIG:Release>:-Os>)
 target_include_directories(gpuarch_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gpuarch_commands PUBLIC gpuarch gpuarch_binary gpuarch_doctor gpuarch_internal PRIVATE CLI11::CLI11)
+target_link_libraries(gpuarch_commands PUBLIC gpuarch gpuarch_internal PRIVATE CLI11::CLI11)
 
 add_executable(gpuarch_cli main.cpp)
 add_executable(gpuarch::cli ALIAS gpuarch_cli)

@@ -1,7 +1,7 @@
 #include "json_answer.hpp"
 #include "options.hpp"
 #include "query/answers.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::app {
 namespace {

@@ -3,7 +3,7 @@
 #include "json_answer.hpp"
 #include "options.hpp"
 #include "query/session.hpp"
-#include "target/spelling.hpp"
+#include "targets/spelling.hpp"
 
 namespace gpuarch::app {
 namespace {

@@ -2,8 +2,8 @@
 #include "options.hpp"
 #include "profile_json.hpp"
 #include "query/answers.hpp"
-#include "target/facts.hpp"
-#include "target/features.hpp"
+#include "targets/facts.hpp"
+#include "targets/features.hpp"
 
 namespace gpuarch::app {
 namespace {

@@ -2,9 +2,9 @@
 #include "options.hpp"
 #include "profile_json.hpp"
 #include "query/session.hpp"
-#include "target/facts.hpp"
-#include "target/features.hpp"
-#include "target/products.hpp"
+#include "targets/facts.hpp"
+#include "targets/features.hpp"
+#include "targets/products.hpp"
 
 namespace gpuarch::app {
 namespace {

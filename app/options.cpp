@@ -6,8 +6,8 @@
 #include "query/session.hpp"
 #include "support/format.hpp"
 #include "support/strings.hpp"
-#include "target/facts.hpp"
-#include "target/products.hpp"
+#include "targets/facts.hpp"
+#include "targets/products.hpp"
 #include "terminal.hpp"
 
 namespace gpuarch::app {

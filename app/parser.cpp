@@ -9,7 +9,7 @@
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/strings.hpp"
-#include "target/spelling.hpp"
+#include "targets/spelling.hpp"
 
 namespace gpuarch::app {
 namespace {

@@ -3,7 +3,7 @@
 #include "machine/machine.hpp"
 #include "options.hpp"
 #include "query/session.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::app {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/json.hpp"
-#include "target/profile.hpp"
+#include "targets/profile.hpp"
 
 namespace gpuarch::app {
 

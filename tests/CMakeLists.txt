@@ -12,7 +12,7 @@ foreach(source IN LISTS unit_sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(unit_tests PRIVATE gpuarch gpuarch_internal gpuarch_binary gpuarch_compression doctest::doctest)
+target_link_libraries(unit_tests PRIVATE gpuarch gpuarch_internal gpuarch_compression doctest::doctest)
 # Optimising the tests takes longer than running them.
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)

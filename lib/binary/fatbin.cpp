@@ -6,7 +6,7 @@
 #include "binary/decoder.hpp"
 #include "binary/faults.hpp"
 #include "support/format.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::binary {
 namespace {

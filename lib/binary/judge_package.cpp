@@ -6,8 +6,8 @@
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/strings.hpp"
-#include "target/facts.hpp"
-#include "target/names.hpp"
+#include "targets/facts.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::binary {
 namespace {

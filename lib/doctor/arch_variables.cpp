@@ -4,9 +4,9 @@
 #include "machine/fields.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
-#include "target/facts.hpp"
-#include "target/names.hpp"
-#include "target/spelling.hpp"
+#include "targets/facts.hpp"
+#include "targets/names.hpp"
+#include "targets/spelling.hpp"
 
 namespace gpuarch::doctor {
 namespace {

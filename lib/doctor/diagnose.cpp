@@ -1,11 +1,11 @@
 #include "doctor/diagnose.hpp"
 
-#include "doctor/build/rules.hpp"
+#include "doctor/project/rules.hpp"
 #include "doctor/log/rules.hpp"
 #include "doctor/machine/rules.hpp"
 #include "machine/machine.hpp"
 #include "resolve/devices.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {

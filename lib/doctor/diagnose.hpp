@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "doctor/build/trace.hpp"
+#include "doctor/project/trace.hpp"
 #include "doctor/log/scan.hpp"
 #include "doctor/machine/defaults.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "emit/shell.hpp"
 #include "os/files.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {
@@ -111,7 +111,7 @@ std::string fitting_releases(const Context& context, Backend backend) {
   const std::vector<Release>& all = releases(backend);
   const auto building =
       filtered(all, [&](const Release& each) { return builds_all(toolchain_of(each), context.gpus_of(backend)); });
-  if (building.empty()) return text("a {} release that knows the GPU", toolkit_name(backend));
+  if (building.empty()) return text("a {} release that knows the GPU", vendor_of(backend).toolkit);
   const auto served =
       filtered(building, [&](const Release& each) { return driver_serves(context, backend, each.version); });
   if (served.empty()) return text("{}, with {}", building.front(), driver_for(building.front().version));

@@ -1,6 +1,6 @@
 #include "emit/common.hpp"
 
-#include "target/facts.hpp"
+#include "targets/facts.hpp"
 
 namespace gpuarch::emit {
 

@@ -4,7 +4,7 @@
 #include "emit/tool.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::emit {
 

@@ -1,5 +1,5 @@
 #include "emit/common.hpp"
-#include "target/facts.hpp"
+#include "targets/facts.hpp"
 
 namespace gpuarch::emit {
 namespace {

@@ -3,7 +3,7 @@
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch {
 
@@ -29,7 +29,7 @@ bool has_failed(const Driver& driver) {
 }
 
 std::string describe(const Driver& driver, const Machine& machine) {
-  const std::string vendor = vendor_name(driver.backend);
+  const std::string_view vendor = vendor_of(driver.backend).name;
   const std::string subject =
       text("the {} driver{}", vendor, driver.library.empty() ? "" : " (" + driver.library + ")");
   const std::string detail = driver.error.empty() ? "" : ": " + driver.error;

@@ -2,8 +2,8 @@
 
 #include "emit/tool.hpp"
 #include "support/format.hpp"
-#include "target/facts.hpp"
-#include "target/names.hpp"
+#include "targets/facts.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch {
 namespace {
@@ -53,12 +53,12 @@ std::vector<const Release*> releases_for(const MatrixRequest& request, const std
         (!own.empty() || (request.releases.empty() && wishes.empty() && backend == request.backend_of_all));
     if (!named && !by_all) {
       if (!own.empty())
-        notes.warn(text("there is no {} row, as no target is {}'s", toolkit_name(backend), vendor_name(backend)));
+        notes.warn(text("there is no {} row, as no target is {}'s", vendor_of(backend).toolkit, vendor_of(backend).name));
       continue;
     }
     if (own.empty()) {
       own = fewest_releases(backend, wishes, rules);
-      notes.explain(text("chose {} {}: the fewest and newest releases that build every target", toolkit_name(backend),
+      notes.explain(text("chose {} {}: the fewest and newest releases that build every target", vendor_of(backend).toolkit,
                          join(mapped(own, &Release::version), " and ")));
     }
     append(all, own);

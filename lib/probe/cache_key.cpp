@@ -74,7 +74,7 @@ std::optional<std::string> surroundings_key(const Options& options) {
 }
 
 std::optional<std::string> driver_key(Backend backend, const Options& options) {
-  const Vendor& vendor = backend == Backend::cuda ? cuda_vendor : hip_vendor;
+  const DriverLibrary& vendor = backend == Backend::cuda ? cuda_library : hip_library;
   Key key;
   key.add(to_string(backend));
   for (const std::string& folder : node_folders(backend, options.sysroot)) key.add_file(folder);

@@ -77,6 +77,6 @@ std::vector<std::string> cuda_library_names() {
 
 }  // namespace
 
-const Vendor cuda_vendor = {cuda_library_names, cuda_file_names, cuda_folders, ask_cuda};
+const DriverLibrary cuda_library = {cuda_library_names, cuda_file_names, cuda_folders, ask_cuda};
 
 }  // namespace gpuarch::probe

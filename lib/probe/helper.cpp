@@ -12,7 +12,7 @@
 #include "probe/vendor.hpp"
 #include "support/format.hpp"
 #include "support/strings.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::probe {
 namespace {
@@ -36,7 +36,7 @@ std::optional<DriverReport> receive(Backend backend, const std::string& output, 
 }
 
 DriverReport load_and_ask(Backend backend, int parent) {
-  const Vendor& vendor = backend == Backend::cuda ? cuda_vendor : hip_vendor;
+  const DriverLibrary& vendor = backend == Backend::cuda ? cuda_library : hip_library;
   DriverReport report{{backend}};
   for (const std::string& name : vendor.library_names()) {
     const os::Library library(name);
@@ -61,7 +61,7 @@ DriverReport load_and_ask(Backend backend, int parent) {
 
 DriverReport ask_helper(Backend backend, const std::string& program, const os::Deadline& deadline) {
   const os::Outcome outcome = os::run(
-      {text("the {} driver", vendor_name(backend)), {program, std::string(helper_argument), to_string(backend)}},
+      {text("the {} driver", vendor_of(backend).name), {program, std::string(helper_argument), to_string(backend)}},
       deadline);
   if (auto answer = receive(backend, outcome.output, answer_mark)) return *answer;
 

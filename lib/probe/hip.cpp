@@ -9,7 +9,7 @@
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
-#include "target/facts.hpp"
+#include "targets/facts.hpp"
 
 namespace gpuarch::probe {
 namespace {
@@ -131,6 +131,6 @@ std::vector<std::string> hip_library_names() {
 
 }  // namespace
 
-const Vendor hip_vendor = {hip_library_names, hip_file_names, hip_folders, ask_hip};
+const DriverLibrary hip_library = {hip_library_names, hip_file_names, hip_folders, ask_hip};
 
 }  // namespace gpuarch::probe

@@ -14,8 +14,8 @@
 #include "probe/variables.hpp"
 #include "support/json.hpp"
 #include "support/ranges.hpp"
-#include "target/facts.hpp"
-#include "target/names.hpp"
+#include "targets/facts.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::probe {
 namespace {

@@ -11,7 +11,7 @@ namespace {
 
 std::string content_of(const std::string& path) { return std::string(trim(os::read_if_possible(path).value_or(""))); }
 
-std::optional<Backend> vendor_of(const std::string& pci_folder) {
+std::optional<Backend> pci_vendor_of(const std::string& pci_folder) {
   const std::string vendor = content_of(pci_folder + "/vendor");
   if (vendor == "0x10de") return Backend::cuda;
   return vendor == "0x1002" ? std::optional(Backend::rocm) : std::nullopt;
@@ -22,7 +22,7 @@ std::optional<std::vector<PciGpu>> pci_gpus(const std::string& sysroot) {
   if (folders.empty()) return std::nullopt;
   std::vector<PciGpu> gpus;
   for (const std::string& folder : folders) {
-    const auto backend = vendor_of(folder);
+    const auto backend = pci_vendor_of(folder);
     if (!backend) continue;
     // Display controllers, and the accelerators that AMD's MI300 counts among.
     const std::string pci_class = content_of(folder + "/class");
@@ -37,7 +37,7 @@ std::vector<DeviceNode> device_nodes(const std::string& sysroot) {
   // Not /dev/nvidia0: opening it starts the GPU.
   std::vector<DeviceNode> nodes = {{Backend::cuda, "/dev/nvidiactl"}, {Backend::rocm, "/dev/kfd"}};
   for (const std::string& folder : os::glob(sysroot, "sys/class/drm/renderD*")) {
-    if (vendor_of(folder + "/device") == Backend::rocm)
+    if (pci_vendor_of(folder + "/device") == Backend::rocm)
       nodes.push_back({Backend::rocm, "/dev/dri/" + os::file_name(folder)});
   }
   std::erase_if(nodes, [&](const DeviceNode& node) { return !os::exists(sysroot + node.path); });

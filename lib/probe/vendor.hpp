@@ -17,7 +17,7 @@ struct DriverFault {
   std::optional<int> code = {};
 };
 
-struct Vendor {
+struct DriverLibrary {
   /// What to load, in order: bare names for the loader to find, then paths.
   std::vector<std::string> (*library_names)();
   /// The names of the files on the library path that decide the answer.
@@ -28,8 +28,8 @@ struct Vendor {
   DriverStatus (*ask)(const os::Library& library, DriverReport& report);
 };
 
-extern const Vendor cuda_vendor;
-extern const Vendor hip_vendor;
+extern const DriverLibrary cuda_library;
+extern const DriverLibrary hip_library;
 
 /// Where WSL 2 mounts the Windows host's driver.
 inline constexpr std::string_view wsl_folder = "/usr/lib/wsl/lib";

@@ -6,7 +6,7 @@
 #include "resolve/choice.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch {
 namespace {
@@ -21,7 +21,7 @@ std::optional<Backend> only_backend(const std::vector<const Tool*>& tools, const
   if (served.size() != 1) return std::nullopt;
   if (request.backend.value_or(served.front()) != served.front()) {
     throw Error(Failure::bad_input, text("--backend {} and {} disagree: it builds for {} GPUs alone", *request.backend,
-                                         tools.front()->name, vendor_name(served.front())));
+                                         tools.front()->name, vendor_of(served.front()).name));
   }
   return served.front();
 }
@@ -33,7 +33,7 @@ std::vector<Backend> backends_of(const Selection& selection, std::optional<Backe
   if (selection.wishes.wants_all()) return {only.value_or(toolchains.implied_backend())};
   throw Error(Failure::cannot_build,
               text("{} is not for an {} GPU, and the tool builds for no other", excerpt(*session.request().targets),
-                   vendor_name(*only)),
+                   vendor_of(*only).name),
               "name another tool with --for");
 }
 
@@ -186,7 +186,7 @@ std::vector<Variable> answer_env(Session& session, const std::vector<std::string
         const std::vector<Variable> own = tool->variables(flags.plan, flags.text);
         if (own.empty() && !tool_names.empty()) {
           throw ToolRefusal(Failure::cannot_build,
-                            text("{} reads {} targets from no variable", tool->name, vendor_name(backend)),
+                            text("{} reads {} targets from no variable", tool->name, vendor_of(backend).name),
                             text("use gpuarch flags --for {}", tool->name));
         }
         append(variables, own);

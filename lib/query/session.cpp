@@ -8,9 +8,9 @@
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/strings.hpp"
-#include "target/features.hpp"
-#include "target/names.hpp"
-#include "target/spelling.hpp"
+#include "targets/features.hpp"
+#include "targets/names.hpp"
+#include "targets/spelling.hpp"
 
 namespace gpuarch {
 namespace {
@@ -152,7 +152,7 @@ Wishes Session::narrowed(Wishes wishes, std::optional<Backend> only) const {
   if (!only) return wishes;
   const auto others = filtered(wishes.named, [&](const Wish& wish) { return wish.backend() != *only; });
   if (others.size() < wishes.named.size() && !others.empty()) {
-    notes_.warn(text("leaving out {}: only {} targets were asked for", join(others, ", "), vendor_name(*only)));
+    notes_.warn(text("leaving out {}: only {} targets were asked for", join(others, ", "), vendor_of(*only).name));
   }
   std::erase_if(wishes.named, [&](const Wish& wish) { return wish.backend() != *only; });
   return wishes;

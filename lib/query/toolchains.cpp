@@ -8,7 +8,7 @@
 #include "probe/python.hpp"
 #include "support/format.hpp"
 #include "support/strings.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch {
 namespace {

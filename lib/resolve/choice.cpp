@@ -1,7 +1,7 @@
 #include "resolve/choice.hpp"
 
 #include "support/format.hpp"
-#include "target/facts.hpp"
+#include "targets/facts.hpp"
 
 namespace gpuarch {
 namespace {

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "support/format.hpp"
-#include "target/facts.hpp"
-#include "target/features.hpp"
+#include "targets/facts.hpp"
+#include "targets/features.hpp"
 
 namespace gpuarch {
 namespace {

@@ -5,7 +5,7 @@
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/strings.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch {
 namespace {
@@ -34,7 +34,7 @@ std::vector<Device> by_index(const Machine& machine, const DeviceFilter& filter,
     }
     if (filter.backend && device->backend() != *filter.backend) {
       throw Error(Failure::bad_input, text("--device: device {} is {}, not an {} GPU", index, wish_for(*device),
-                                           vendor_name(*filter.backend)));
+                                           vendor_of(*filter.backend).name));
     }
   }
   return filtered(machine.devices, [&](const Device& device) { return includes(filter.indices, device.index); });
@@ -90,7 +90,7 @@ std::vector<Device> choose_devices(const Machine& machine, const DeviceFilter& f
   } else if (chosen.empty()) {
     throw Error(
         Failure::no_gpu,
-        text("no {}GPU: {}", filter.backend ? vendor_name(*filter.backend) + " " : "", describe_all(drivers, machine)),
+        text("no {}GPU: {}", filter.backend ? text("{} ", vendor_of(*filter.backend).name) : "", describe_all(drivers, machine)),
         "name the targets (as in gpuarch flags h100), or give --fallback TARGETS or --from SNAPSHOT");
   } else if (any_discrete && !filter.all) {
     for (const Device& device : filtered(chosen, &Device::integrated)) {
@@ -102,7 +102,7 @@ std::vector<Device> choose_devices(const Machine& machine, const DeviceFilter& f
   for (const Driver& driver : drivers) {
     const bool out_of_sight = driver.status == DriverStatus::stub || !driver.hidden_by.empty();
     if (has_failed(driver) || (out_of_sight && !any_discrete)) {
-      notes.warn(text("any {} GPU is left out: {}", vendor_name(driver.backend), describe(driver, machine)));
+      notes.warn(text("any {} GPU is left out: {}", vendor_of(driver.backend).name, describe(driver, machine)));
     }
   }
   for (const Device& device : chosen) {

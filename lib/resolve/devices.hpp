@@ -7,7 +7,7 @@
 
 #include "gpuarch/machine.hpp"
 #include "support/notes.hpp"
-#include "target/wish.hpp"
+#include "targets/wish.hpp"
 
 namespace gpuarch {
 

@@ -3,7 +3,7 @@
 #include "resolve/choice.hpp"
 #include "resolve/cover.hpp"
 #include "support/format.hpp"
-#include "target/facts.hpp"
+#include "targets/facts.hpp"
 
 namespace gpuarch {
 namespace {

@@ -3,8 +3,8 @@
 #include "machine/machine.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
-#include "target/facts.hpp"
-#include "target/names.hpp"
+#include "targets/facts.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch {
 
@@ -66,7 +66,7 @@ std::vector<Wish> wishes_for(const Wishes& wishes, const Toolchain& toolchain) {
     own.push_back({.target = target, .origin = Wish::Origin::group, .label = "all"});
   }
   if (own.empty())
-    throw Error(Failure::cannot_build, text("{} builds for no {} GPU", toolchain.name, vendor_name(toolchain.backend)));
+    throw Error(Failure::cannot_build, text("{} builds for no {} GPU", toolchain.name, vendor_of(toolchain.backend).name));
   return own;
 }
 
@@ -79,7 +79,7 @@ std::string advice_on(const Target& target, const Toolchain& toolchain) {
       return cause + "; install one, or point HIP_DEVICE_LIB_PATH at it";
     return text("{}, and {} is the first release that has", cause, *first);
   }
-  if (first == nullptr) return text("no {} release that gpuarch knows can", toolkit_name(toolchain.backend));
+  if (first == nullptr) return text("no {} release that gpuarch knows can", vendor_of(toolchain.backend).toolkit);
   const bool dropped = last != &releases(toolchain.backend).back();
   const bool too_new = toolchain.release ? toolchain.release->release() > last->version
                                          : dropped && !toolchain.targets.empty() && toolchain.targets.back() > target;

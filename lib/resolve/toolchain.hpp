@@ -6,8 +6,8 @@
 
 #include "gpuarch/error.hpp"
 #include "gpuarch/machine.hpp"
-#include "target/toolkits.hpp"
-#include "target/wish.hpp"
+#include "targets/toolkits.hpp"
+#include "targets/wish.hpp"
 
 namespace gpuarch {
 

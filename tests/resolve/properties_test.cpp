@@ -4,9 +4,9 @@
 
 #include "emit/tool.hpp"
 #include "support/values.hpp"
-#include "target/facts.hpp"
-#include "target/features.hpp"
-#include "target/spelling.hpp"
+#include "targets/facts.hpp"
+#include "targets/features.hpp"
+#include "targets/spelling.hpp"
 
 namespace gpuarch {
 namespace {

@@ -1,8 +1,8 @@
 #include "doctor/fixes.hpp"
 #include "doctor/log/clue.hpp"
-#include "target/facts.hpp"
-#include "target/features.hpp"
-#include "target/names.hpp"
+#include "targets/facts.hpp"
+#include "targets/features.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor::compile_time {
 namespace {
@@ -245,7 +245,7 @@ std::optional<Finding> silent_default(const Clue& clue) {
   if (clue.context.gpus_at_hand && !clue.gpus().empty()) {
     finding.evidence.push_back(
         text("{} is visible here, so that process ran elsewhere, had it hidden, or is built without {}",
-             clue.gpus().front(), toolkit_name(clue.backend)));
+             clue.gpus().front(), vendor_of(clue.backend).toolkit));
   }
   return finding;
 }

@@ -1,7 +1,7 @@
 #include "doctor/log/rules.hpp"
 
 #include "doctor/log/clue.hpp"
-#include "target/arch_spelling.hpp"
+#include "targets/arch_spelling.hpp"
 
 namespace gpuarch::doctor {
 namespace {

@@ -1,6 +1,6 @@
 #include "doctor/fixes.hpp"
 #include "doctor/log/clue.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor::run_time {
 namespace {
@@ -97,7 +97,7 @@ std::optional<Finding> stub(const Clue& /*clue*/) {
 std::optional<Finding> no_device(const Clue& clue) {
   return Finding{"log-no-device",
                  Severity::error,
-                 text("the program saw no {} GPU", vendor_name(clue.backend)),
+                 text("the program saw no {} GPU", vendor_of(clue.backend).name),
                  {},
                  ask_that_machine};
 }

@@ -1,6 +1,6 @@
 #include "doctor/fixes.hpp"
 #include "doctor/machine/rules.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "doctor/arch_variables.hpp"
 #include "doctor/fixes.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {

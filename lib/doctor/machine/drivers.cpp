@@ -2,7 +2,7 @@
 #include "doctor/machine/rules.hpp"
 #include "machine/machine.hpp"
 #include "os/files.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {
@@ -27,7 +27,7 @@ struct Side {
     return !on_bus.empty() || has_module() || (!system.pci_gpus && !nodes.empty() && !driver.library.empty());
   }
   bool surely_empty() const { return system.pci_gpus && !shows_hardware(); }
-  std::string vendor() const { return vendor_name(driver.backend); }
+  std::string_view vendor() const { return vendor_of(driver.backend).name; }
   std::string story() const { return describe(driver, context.machine); }
 
   bool versions_differ() const {
@@ -47,7 +47,7 @@ struct Side {
 };
 
 std::string on_the_bus(const PciGpu& gpu) {
-  return text("an {} GPU is at {}, with {}", vendor_name(gpu.backend), gpu.address,
+  return text("an {} GPU is at {}, with {}", vendor_of(gpu.backend).name, gpu.address,
               gpu.kernel_driver.empty() ? "no kernel driver" : "the kernel driver " + gpu.kernel_driver);
 }
 

@@ -1,6 +1,6 @@
 #include "doctor/machine/rules.hpp"
 #include "machine/machine.hpp"
-#include "target/facts.hpp"
+#include "targets/facts.hpp"
 
 namespace gpuarch::doctor {
 namespace {

@@ -2,8 +2,8 @@
 #include "doctor/fixes.hpp"
 #include "doctor/machine/rules.hpp"
 #include "emit/shell.hpp"
-#include "target/names.hpp"
-#include "target/spelling.hpp"
+#include "targets/names.hpp"
+#include "targets/spelling.hpp"
 
 namespace gpuarch::doctor {
 namespace {

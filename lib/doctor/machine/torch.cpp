@@ -1,6 +1,6 @@
 #include "doctor/fixes.hpp"
 #include "doctor/machine/rules.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {
@@ -19,7 +19,7 @@ std::optional<Finding> wrong_backend(const Context& context, const Torch& torch)
   return Finding{torch.backend ? "torch-wrong-backend" : "torch-cpu-only",
                  torch.backend && !gpu.integrated ? Severity::error : Severity::warning,
                  text("torch is built for {}, and cannot use {}",
-                      torch.backend ? toolkit_name(*torch.backend) : "the CPU alone", gpu),
+                      torch.backend ? vendor_of(*torch.backend).toolkit : "the CPU alone", gpu),
                  {},
                  reinstall(context, gpu.backend())};
 }

@@ -1,4 +1,4 @@
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 #include "support/format.hpp"
 #include "support/strings.hpp"
@@ -99,9 +99,7 @@ std::string dotted(const Target& target) {
   return arch.generic ? number(target) : text("{}.{}.{}", arch.major, arch.minor, arch.stepping);
 }
 
-std::string toolkit_name(Backend backend) { return backend == Backend::cuda ? "CUDA" : "ROCm"; }
-std::string vendor_name(Backend backend) { return backend == Backend::cuda ? "NVIDIA" : "AMD"; }
-std::string to_string(Backend backend) { return backend == Backend::cuda ? "cuda" : "rocm"; }
+std::string to_string(Backend backend) { return std::string(vendor_of(backend).option); }
 std::string to_string(const Arch& arch) { return to_string(Target{arch}); }
 
 std::string to_string(const Target& target) {

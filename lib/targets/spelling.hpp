@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "target/wish.hpp"
+#include "targets/wish.hpp"
 
 namespace gpuarch {
 

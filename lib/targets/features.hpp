@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "catalog/catalog.hpp"
-#include "target/wish.hpp"
+#include "targets/wish.hpp"
 
 namespace gpuarch {
 

@@ -1,4 +1,4 @@
-#include "target/spelling.hpp"
+#include "targets/spelling.hpp"
 
 #include <set>
 #include <span>
@@ -8,11 +8,11 @@
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
-#include "target/arch_spelling.hpp"
-#include "target/facts.hpp"
-#include "target/list_syntax.hpp"
-#include "target/products.hpp"
-#include "target/suggestions.hpp"
+#include "targets/arch_spelling.hpp"
+#include "targets/facts.hpp"
+#include "targets/list_syntax.hpp"
+#include "targets/products.hpp"
+#include "targets/suggestions.hpp"
 
 namespace gpuarch {
 namespace {

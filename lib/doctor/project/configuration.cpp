@@ -1,7 +1,7 @@
-#include "doctor/build/rules.hpp"
+#include "doctor/project/rules.hpp"
 #include "doctor/fixes.hpp"
 #include "doctor/machine/rules.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {
@@ -91,7 +91,7 @@ std::string fix_for(const Subject& subject) {
   const auto& [context, folder, trace] = subject;
   const Backend backend = subject.backend();
   if (subject.is_other_vendors())
-    return text("# configure the project for {}", toolkit_name(context.gpus.front().backend()));
+    return text("# configure the project for {}", vendor_of(context.gpus.front().backend()).toolkit);
   if (!subject.has_gpus()) return "# name the GPUs with --on to get the fix";
   const CompilerKind kind = trace.group.kind;
   // Under its old policy CMake caches nothing, and heeds the variable once it is set.

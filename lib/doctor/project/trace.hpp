@@ -1,7 +1,7 @@
 #pragma once
 // Follows each group of a build's sources back to what chose its targets.
 
-#include "doctor/build/folder.hpp"
+#include "doctor/project/folder.hpp"
 #include "doctor/context.hpp"
 
 namespace gpuarch::doctor {

@@ -1,12 +1,12 @@
-#include "target/toolkits.hpp"
+#include "targets/toolkits.hpp"
 
 #include "gpuarch/error.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
-#include "target/facts.hpp"
-#include "target/names.hpp"
+#include "targets/facts.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch {
 namespace {
@@ -38,7 +38,7 @@ std::vector<const Release*> releases_that_build(const Target& target) {
 
 bool Release::builds(const Target& target) const { return includes(targets, without_modes(target)); }
 
-std::string to_string(const Release& release) { return text("{} {}", toolkit_name(release.backend), release.version); }
+std::string to_string(const Release& release) { return text("{} {}", vendor_of(release.backend).toolkit, release.version); }
 
 const std::vector<Release>& releases(Backend backend) {
   if (backend == Backend::cuda) {
@@ -56,7 +56,7 @@ const Release* find_release(Backend backend, const Version& version) {
 const Release& named_release(Backend backend, std::string_view name) {
   const auto version = contains(name, ".") ? parse_version(trim(name)) : std::nullopt;
   if (const Release* release = version ? find_release(backend, *version) : nullptr) return *release;
-  throw Error(Failure::bad_input, text("{} is no {} release that gpuarch knows", excerpt(name), toolkit_name(backend)),
+  throw Error(Failure::bad_input, text("{} is no {} release that gpuarch knows", excerpt(name), vendor_of(backend).toolkit),
               text("it knows {}", join(mapped(releases(backend), &Release::version), " ")));
 }
 

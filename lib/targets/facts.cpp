@@ -1,4 +1,4 @@
-#include "target/facts.hpp"
+#include "targets/facts.hpp"
 
 #include "support/ranges.hpp"
 

@@ -1,4 +1,4 @@
-#include "doctor/build/trace.hpp"
+#include "doctor/project/trace.hpp"
 
 #include "doctor/arch_variables.hpp"
 

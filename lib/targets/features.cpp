@@ -1,11 +1,11 @@
-#include "target/features.hpp"
+#include "targets/features.hpp"
 
 #include "gpuarch/error.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
-#include "target/facts.hpp"
+#include "targets/facts.hpp"
 
 namespace gpuarch {
 

@@ -1,8 +1,8 @@
-#include "target/profile.hpp"
+#include "targets/profile.hpp"
 
 #include "support/ranges.hpp"
-#include "target/facts.hpp"
-#include "target/features.hpp"
+#include "targets/facts.hpp"
+#include "targets/features.hpp"
 
 namespace gpuarch {
 

@@ -1,10 +1,10 @@
-#include "target/spelling.hpp"
+#include "targets/spelling.hpp"
 
 #include "support/ranges.hpp"
 #include "support/values.hpp"
-#include "target/facts.hpp"
-#include "target/names.hpp"
-#include "target/products.hpp"
+#include "targets/facts.hpp"
+#include "targets/names.hpp"
+#include "targets/products.hpp"
 
 namespace gpuarch {
 namespace {

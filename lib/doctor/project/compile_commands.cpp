@@ -1,4 +1,4 @@
-#include "doctor/build/folder.hpp"
+#include "doctor/project/folder.hpp"
 #include "gpuarch/error.hpp"
 #include "machine/fields.hpp"
 #include "os/files.hpp"

@@ -1,7 +1,7 @@
 #include "binary/judge.hpp"
-#include "doctor/build/rules.hpp"
+#include "doctor/project/rules.hpp"
 #include "doctor/fixes.hpp"
-#include "target/names.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {

@@ -1,10 +1,10 @@
-#include "target/arch_spelling.hpp"
+#include "targets/arch_spelling.hpp"
 
 #include "gpuarch/error.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
-#include "target/facts.hpp"
+#include "targets/facts.hpp"
 
 namespace gpuarch {
 namespace {

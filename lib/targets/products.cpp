@@ -1,4 +1,4 @@
-#include "target/products.hpp"
+#include "targets/products.hpp"
 
 #include <map>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "target/list_syntax.hpp"
+#include "targets/list_syntax.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "target/toolkits.hpp"
-#include "target/wish.hpp"
+#include "targets/toolkits.hpp"
+#include "targets/wish.hpp"
 
 namespace gpuarch {
 

@@ -2,9 +2,9 @@
 
 #include "gpuarch/target.hpp"
 #include "support/format.hpp"
-#include "target/facts.hpp"
-#include "target/names.hpp"
-#include "target/toolkits.hpp"
+#include "targets/facts.hpp"
+#include "targets/names.hpp"
+#include "targets/toolkits.hpp"
 
 namespace gpuarch {
 namespace {
@@ -94,7 +94,7 @@ Fit amd_fit(const Code& code, const Target& device) {
 
 Fit runs_on(const Code& code, const Gpu& gpu) {
   const Backend backend = code.target.arch.backend;
-  if (backend != gpu.target.arch.backend) return {Verdict::no, text("{} is for {} GPUs", code, vendor_name(backend))};
+  if (backend != gpu.target.arch.backend) return {Verdict::no, text("{} is for {} GPUs", code, vendor_of(backend).name)};
   return backend == Backend::cuda ? nvidia_fit(code, gpu) : amd_fit(code, gpu.target);
 }
 

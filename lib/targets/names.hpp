@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "gpuarch/target.hpp"
+#include "targets/vendors.hpp"
 
 namespace gpuarch {
 
@@ -15,13 +15,5 @@ std::string dotted(const Target& target);
 
 /// The NVIDIA architecture with this number: 120 is sm_120.
 Arch nvidia_arch(int number);
-
-/// `CUDA` or `ROCm`.
-std::string toolkit_name(Backend backend);
-
-/// `NVIDIA` or `AMD`.
-std::string vendor_name(Backend backend);
-
-inline constexpr Backend backends[] = {Backend::cuda, Backend::rocm};
 
 }  // namespace gpuarch

@@ -1,10 +1,10 @@
-#include "target/suggestions.hpp"
+#include "targets/suggestions.hpp"
 
 #include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
-#include "target/arch_spelling.hpp"
-#include "target/products.hpp"
+#include "targets/arch_spelling.hpp"
+#include "targets/products.hpp"
 
 namespace gpuarch {
 

@@ -1,4 +1,4 @@
-#include "doctor/build/folder.hpp"
+#include "doctor/project/folder.hpp"
 
 #include "binary/inspect.hpp"
 #include "gpuarch/error.hpp"

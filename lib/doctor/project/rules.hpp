@@ -1,6 +1,6 @@
 #pragma once
 
-#include "doctor/build/trace.hpp"
+#include "doctor/project/trace.hpp"
 
 namespace gpuarch::doctor {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "target/wish.hpp"
+#include "targets/wish.hpp"
 
 namespace gpuarch {
 
