@@ -35,6 +35,8 @@ struct Toolkit {
   std::string_view backend;
   std::string_view version;  ///< `12.9`
   std::string_view release;  ///< Its last update, as container tags have it: `12.9.1`.
+  std::string_view runtime;  ///< The version that its HIP reports, where that is not the release's own.
+  bool unsure;               ///< No source gives its targets, so they are its predecessor's.
   Names adds;
   Names drops;
   std::string_view default_target;

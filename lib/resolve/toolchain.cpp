@@ -30,13 +30,17 @@ Toolchain toolchain_of(const Compiler& compiler, Backend backend) {
           .targets = filtered(compiler.archs, of_backend),
           .without_library = filtered(compiler.archs_without_library, of_backend),
           .release = compiler.kind == CompilerKind::clang ? std::nullopt : compiler.version,
+          .runtime = compiler.kind == CompilerKind::clang ? std::nullopt : compiler.version,
           .generics_need_flag = compiler.code_object_version.value_or(first_with_generics) < first_with_generics,
           .installed = true};
 }
 
 Toolchain toolchain_of(const Release& release) {
-  return {
-      .name = to_string(release), .backend = release.backend, .targets = release.targets, .release = release.version};
+  return {.name = to_string(release),
+          .backend = release.backend,
+          .targets = release.targets,
+          .release = release.version,
+          .runtime = release.runtime};
 }
 
 Toolchain unchecked_toolchain(Backend backend) {

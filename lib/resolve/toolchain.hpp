@@ -18,7 +18,9 @@ struct Toolchain {
   bool checked = true;               ///< If not, it is taken to build whatever was asked for.
   std::vector<Target> targets = {};  ///< Sorted. If it is unchecked, the catalog's.
   std::vector<Target> without_library = {};
-  std::optional<Version> release = {};
+  std::optional<Version> release = {};  ///< The toolkit's: CUDA's or ROCm's.
+  std::optional<Version> runtime = {};  ///< The CUDA or HIP version that its output needs, to compare with drivers.
+  std::string doubt = {};               ///< A warning that its targets are not known for sure; empty if they are.
   bool generics_need_flag = false;  ///< It makes code object version 6 only when told to.
   bool installed = false;
 

@@ -18,7 +18,13 @@ std::vector<Release> accumulate_releases(Backend backend) {
     if (parse_backend(toolkit.backend) != backend) continue;
     for (const std::string_view name : toolkit.drops) std::erase(targets, parse_target(name).value());
     for (const std::string_view name : toolkit.adds) targets.push_back(parse_target(name).value());
-    all.push_back({backend, parse_version(toolkit.version).value(), sorted_unique(targets), &toolkit});
+    const Version version = parse_version(toolkit.version).value();
+    all.push_back({.backend = backend,
+                   .version = version,
+                   .targets = sorted_unique(targets),
+                   .facts = &toolkit,
+                   .runtime = toolkit.runtime.empty() ? version : parse_version(toolkit.runtime).value(),
+                   .sure = !toolkit.unsure});
   }
   return all;
 }
@@ -51,6 +57,10 @@ const std::vector<Release>& releases(Backend backend) {
 
 const Release* find_release(Backend backend, const Version& version) {
   return find_first(releases(backend), [&](const Release& release) { return release.version == version.release(); });
+}
+
+const Release* release_with_runtime(Backend backend, const Version& runtime) {
+  return find_first(releases(backend), [&](const Release& release) { return release.runtime == runtime.release(); });
 }
 
 const Release& named_release(Backend backend, std::string_view name) {

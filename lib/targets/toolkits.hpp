@@ -14,6 +14,8 @@ struct Release {
   Version version;
   std::vector<Target> targets;  ///< Sorted.
   const catalog::Toolkit* facts;
+  Version runtime;  ///< The CUDA or HIP version that its output needs. ROCm's numbers and HIP's have parted.
+  bool sure;        ///< If not, the targets are its predecessor's, and it may build more.
 
   bool builds(const Target& target) const;
 };
@@ -27,7 +29,11 @@ const std::vector<Release>& releases(Backend backend);
 /// Null for a release that the catalog lacks. The patch level is ignored.
 const Release* find_release(Backend backend, const Version& version);
 
-/// The release that a user named, such as `12.9` or `12.9.1`. Throws if the catalog lacks it.
+/// The oldest release that has this CUDA or HIP version; null if the catalog has none. The patch level is ignored.
+const Release* release_with_runtime(Backend backend, const Version& runtime);
+
+/// The release that a user named: `12.9`, `12.9.1`, `cu129`, `rocm7.0`, or `12` for the newest sure one of that major.
+/// Throws if the catalog lacks it.
 const Release& named_release(Backend backend, std::string_view name);
 
 /// The oldest and newest releases that build a target under any of its names; null if none does.
