@@ -42,7 +42,7 @@ std::vector<binary::Inspection> read_paths(const Arguments& arguments, Notes& no
 
   std::size_t damaged = 0;
   for (const binary::Inspection& inspection : inspections) {
-    if (inspection.package)
+    if (inspection.is_package())
       notes.explain(text("read {} in {}", counted(inspection.files.size(), "file"), inspection.path));
     for (const binary::FileReport& file : inspection.files) {
       if (!file.problem.empty() && ++damaged <= most_warnings)
@@ -55,7 +55,7 @@ std::vector<binary::Inspection> read_paths(const Arguments& arguments, Notes& no
 
 Json file_json(const binary::Inspection& inspection, const binary::FileReport& file) {
   return {{"path", file.path},
-          {"package", inspection.package ? Json(inspection.path) : Json()},
+          {"package", inspection.is_package() ? Json(inspection.path) : Json()},
           {"format", file.format == binary::Format::unknown ? Json() : Json(to_string(file.format))},
           {"bytes", file.size},
           {"code", mapped(file.code, tally_json)},

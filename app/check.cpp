@@ -63,7 +63,7 @@ Json check_json(const std::vector<Checked>& results, const std::vector<Gpu>& gpu
       }
       files.push_back(std::move(file));
     }
-    if (!inspection.package) continue;
+    if (!inspection.is_package()) continue;
     Json package = {{"path", inspection.path}};
     for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) {
       package["verdicts"].push_back(verdict_json(gpus[gpu], on_gpu[gpu].summary, flags[gpu]));

@@ -53,7 +53,7 @@ std::string grid(const std::vector<Checked>& results, const std::vector<std::str
   for (const Checked& result : results) {
     Row& row = rows.emplace_back(Row{result.inspection.path});
     for (const binary::PackageJudgement& judged : result.on_gpu) row.push_back(verdict_cell(judged.summary.outcome));
-    if (result.inspection.package) add_member_rows(result, rows);
+    if (result.inspection.is_package()) add_member_rows(result, rows);
   }
   return table(titles, std::move(rows));
 }
@@ -62,7 +62,7 @@ std::string grid(const std::vector<Checked>& results, const std::vector<std::str
 
 std::string check_text(const std::vector<Checked>& results, const std::vector<Gpu>& gpus) {
   const std::vector<std::string> titles = mapped(gpus, [&](const Gpu& gpu) { return gpu_title(gpu, gpus); });
-  const bool single = results.size() == 1 && gpus.size() == 1 && !results.front().inspection.package;
+  const bool single = results.size() == 1 && gpus.size() == 1 && !results.front().inspection.is_package();
   std::string reasons;
   bool any_for_others = false;
   for (const Checked& result : results) {

@@ -62,10 +62,10 @@ std::string file_block(const binary::FileReport& file) {
 void add_blocks(const binary::Inspection& inspection, std::vector<std::string>& blocks) {
   std::size_t with_code = 0;
   for (const binary::FileReport& file : inspection.files) {
-    if (!inspection.package || !is_bare(file)) blocks.push_back(file_block(file));
+    if (!inspection.is_package() || !is_bare(file)) blocks.push_back(file_block(file));
     with_code += file.code.empty() ? 0U : 1U;
   }
-  if (!inspection.package) return;
+  if (!inspection.is_package()) return;
   const std::string found = with_code == 0 ? "no GPU code found in" : text("GPU code in {} of", with_code);
   blocks.push_back(text("{}: {} {}\n", painted(inspection.path, Colour::bold), found,
                         counted(inspection.files.size(), "binary file")));

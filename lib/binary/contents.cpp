@@ -34,7 +34,7 @@ FileReport Contents::report() const {
   };
   return {.code = tallies(total_),
           .sections = mapped(sections_, section),
-          .choices = mapped(choices_, choice),
+          .groups = mapped(choices_, choice),
           .link_inputs = mapped(link_inputs_, choice),
           .unread = {unread_.begin(), unread_.end()}};
 }

@@ -130,10 +130,10 @@ std::vector<Inspection> inspect(const std::vector<std::string>& paths, const Pro
 
   std::vector<Inspection> inspections;
   inspections.reserve(paths.size());
-  for (const std::string& path : paths) inspections.push_back({path, true});
+  for (const std::string& path : paths) inspections.push_back({path, InputKind::folder});
   for (Job& job : jobs) {
     Inspection& inspection = inspections[job.argument];
-    if (job.named) inspection.package = job.result.package;
+    if (job.named) inspection.kind = job.result.kind;
     std::move(job.result.files.begin(), job.result.files.end(), std::back_inserter(inspection.files));
   }
   for (Inspection& inspection : inspections) {
@@ -144,3 +144,23 @@ std::vector<Inspection> inspect(const std::vector<std::string>& paths, const Pro
 }
 
 }  // namespace gpuarch::binary
+
+namespace gpuarch {
+
+Answered<std::vector<Inspection>> inspect(const InspectRequest& request) {
+  constexpr std::size_t most_warnings = 50;
+  Answered<std::vector<Inspection>> answer = {binary::inspect(request.paths, request.progress)};
+  std::size_t damaged = 0;
+  for (const Inspection& inspection : answer.value) {
+    for (const FileReport& file : inspection.files) {
+      if (file.problem.empty() || ++damaged > most_warnings) continue;
+      answer.warnings.push_back(text("cannot read {}: {}", file.path, file.problem));
+    }
+  }
+  if (damaged > most_warnings) {
+    answer.warnings.push_back(text("cannot read {} more; --json lists them all", damaged - most_warnings));
+  }
+  return answer;
+}
+
+}  // namespace gpuarch

@@ -9,9 +9,6 @@
 
 namespace gpuarch::binary {
 
-/// Told how many bytes are done, and of how many. Called often, from any thread, never from two at once.
-using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
-
 /// The GPU code in each file, zip file or folder, in the order given. Nothing is loaded, run or unpacked to disk.
 ///
 /// Throws `Failure::bad_input` for a path that is missing, damaged, past the limits or of no format that we read.

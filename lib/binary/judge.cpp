@@ -109,11 +109,11 @@ Judgement judge(const FileReport& file, const Gpu& gpu) {
   if (!file.problem.empty()) return {Outcome::unknown, text("it cannot be read: {}", file.problem)};
   const Backend backend = gpu.target.arch.backend;
   // In a file for both vendors, neither vendor's code is missing anything for the other's GPU.
-  std::vector<Choice> choices = filtered(file.choices, [&](const Choice& choice) {
+  std::vector<Choice> choices = filtered(file.groups, [&](const Choice& choice) {
     return choice.code.empty() ||
            find_first(choice.code, [&](auto& code) { return code.target.arch.backend == backend; });
   });
-  if (choices.empty()) choices = file.choices;
+  if (choices.empty()) choices = file.groups;
 
   const Votes votes(choices, file, gpu);
   const std::uint64_t missing = votes.count(Verdict::no);

@@ -76,12 +76,12 @@ Judgement nothing_runs(const Inspection& package, const Gpu& gpu) {
   FileReport merged;
   std::set<Code> all;
   for (const FileReport& file : package.files) {
-    for (const Choice& choice : file.choices) {
+    for (const Choice& choice : file.groups) {
       if (!choice.hollow) all.insert(choice.code.begin(), choice.code.end());
     }
   }
   for (const Code& code : all) merged.code.push_back({code});
-  merged.choices = {{.code = {all.begin(), all.end()}, .count = 1}};
+  merged.groups = {{.code = {all.begin(), all.end()}, .count = 1}};
   return judge(merged, gpu);
 }
 
@@ -121,7 +121,7 @@ PackageJudgement judge(const Inspection& package, const Gpu& gpu) {
   PackageJudgement judged = {};
   for (const FileReport& file : package.files) judged.files.push_back(judge(file, gpu));
   judged.for_others = meant_for_others(package, judged.files, gpu);
-  judged.summary = package.package ? summarise(package, judged, gpu) : judged.files.at(0);
+  judged.summary = package.is_package() ? summarise(package, judged, gpu) : judged.files.at(0);
   return judged;
 }
 

@@ -66,7 +66,8 @@ Reports read_zip(const std::string& path, const Bytes& bytes, const Context& con
 Inspection read_named(const std::string& path, const Bytes& bytes, const Context& context) {
   if (bytes.size() == 0) throw Malformed("it is empty");
   const Signature signature = signature_of(bytes.head(head_size(path)));
-  return {path, signature == Signature::zip, read_any(path, bytes, signature, context)};
+  return {path, signature == Signature::zip ? InputKind::archive : InputKind::file,
+          read_any(path, bytes, signature, context)};
 }
 
 std::vector<FileReport> read_found(const std::string& path, const Bytes& bytes, const Context& context) {

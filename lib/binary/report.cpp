@@ -1,22 +1,27 @@
 #include "binary/report.hpp"
 
+#include <algorithm>
+#include <tuple>
+
+#include "support/format.hpp"
+#include "support/ranges.hpp"
 #include "support/strings.hpp"
 
-namespace gpuarch::binary {
+namespace gpuarch {
 
-std::string to_string(Format format) {
+std::string to_string(FileFormat format) {
   switch (format) {
-    case Format::executable: return "executable";
-    case Format::shared_library: return "shared library";
-    case Format::object: return "object";
-    case Format::archive: return "static archive";
-    case Format::fatbin: return "fatbin";
-    case Format::cubin: return "cubin";
-    case Format::ptx: return "PTX";
-    case Format::amdgpu: return "AMD code object";
-    case Format::bundle: return "HIP bundle";
-    case Format::zip: return "zip";
-    case Format::unknown: break;
+    case FileFormat::executable: return "executable";
+    case FileFormat::shared_library: return "shared library";
+    case FileFormat::object: return "object";
+    case FileFormat::archive: return "static archive";
+    case FileFormat::fatbin: return "fatbin";
+    case FileFormat::cubin: return "cubin";
+    case FileFormat::ptx: return "PTX";
+    case FileFormat::amdgpu: return "AMD code object";
+    case FileFormat::bundle: return "HIP bundle";
+    case FileFormat::kpack: return "kpack";
+    case FileFormat::unknown: break;
   }
   return "unknown";
 }
@@ -25,6 +30,49 @@ std::string_view inner_path(const Inspection& package, const FileReport& file) {
   std::string_view path = file.path;
   if (consume_prefix(path, package.path) && !consume_prefix(path, "!/")) consume_prefix(path, "/");
   return path;
+}
+
+std::string to_string(PackageManager manager) {
+  switch (manager) {
+    case PackageManager::conda: return "conda";
+    case PackageManager::dpkg: return "dpkg";
+    case PackageManager::rpm: return "rpm";
+    case PackageManager::pip: break;
+  }
+  return "pip";
+}
+
+std::string to_string(const ToolkitClue& clue) {
+  return clue.major_only ? std::to_string(clue.release.major) : to_string(clue.release);
+}
+
+std::optional<ToolkitClue> toolkit_of(const FileReport& file) {
+  const auto rank = [&](const ToolkitClue& clue) {
+    const auto same_vendor = [&](const CodeTally& tally) { return tally.code.target.arch.backend == clue.backend; };
+    return std::tuple(find_first(file.code, same_vendor) != nullptr, clue.release, !clue.major_only);
+  };
+  if (file.toolkits.empty()) return std::nullopt;
+  return *std::max_element(file.toolkits.begin(), file.toolkits.end(),
+                           [&](const ToolkitClue& a, const ToolkitClue& b) { return rank(a) < rank(b); });
+}
+
+}  // namespace gpuarch
+
+namespace gpuarch::binary {
+
+std::string original_library_name(std::string_view name) {
+  // auditwheel adds 8 digits after a dash, torch's builds after a dot, and delvewheel 32. Some are renamed twice.
+  std::string original(name);
+  for (std::size_t at = original.find_first_of("-."); at != std::string::npos; at = original.find_first_of("-.", at)) {
+    const std::size_t end = original.find_first_not_of("0123456789abcdef", at + 1);
+    const bool hash = end != std::string::npos && end - at > 8 && (original[end] == '.' || original[end] == '-');
+    if (hash) {
+      original.erase(at, end - at);
+    } else {
+      ++at;
+    }
+  }
+  return original;
 }
 
 std::string kind_name(const Code& code) {
@@ -43,7 +91,7 @@ std::string target_name(const Code& code) {
 
 std::vector<std::string> code_names(const FileReport& file) {
   std::vector<std::string> names;
-  for (const Tally& tally : file.code) {
+  for (const CodeTally& tally : file.code) {
     // Code that differs only in its PTX version is adjacent.
     if (std::string name = to_string(tally.code); names.empty() || names.back() != name) names.push_back(name);
   }

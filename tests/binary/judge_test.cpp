@@ -19,7 +19,7 @@ FileReport file(const std::vector<std::string>& fatbins, const std::string& name
       }
     }
     for (const Code& code : choice.code) report.code.push_back({code, 1});
-    report.choices.push_back(choice);
+    report.groups.push_back(choice);
   }
   return report;
 }
@@ -65,10 +65,10 @@ TEST_CASE("code for every setting of a mode runs, whichever the GPU is in") {
 
 TEST_CASE("the driver may link a separately compiled program's PTX anew") {
   FileReport linked = file({"sm_80"});
-  linked.link_inputs = file({"sm_80 compute_80"}).choices;
+  linked.link_inputs = file({"sm_80 compute_80"}).groups;
   CHECK_HAS(on("sm_90", linked), "unknown: ");
   CHECK_HAS(on("sm_75", linked), "no: ");
-  linked.link_inputs = file({"sm_80 sm_90"}).choices;
+  linked.link_inputs = file({"sm_80 sm_90"}).groups;
   CHECK_HAS(on("sm_90", linked), "no: ");
 }
 
