@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(gpuarch VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Finds a machine's NVIDIA and AMD GPUs and says what to compile for")
 
@@ -9,6 +9,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
+option(GPUARCH_UNITY "Compile each folder as one unit, which is several times faster" ON)
 option(GPUARCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -33,7 +34,7 @@ endif()
 # Compiles every source file of the named folders into the target. Each folder is one unit, so that the standard
 # library, fmt and JSON templates are compiled a dozen times and not for every file; names in a folder must not clash.
 function(gpuarch_add_folders target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPUARCH_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(folder IN LISTS ARGN)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     target_sources(${target} PRIVATE ${sources})

@@ -1,7 +1,7 @@
 file(GLOB command_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER command_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(gpuarch_commands STATIC ${command_sources})
-set_target_properties(gpuarch_commands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(gpuarch_commands PROPERTIES UNITY_BUILD ${GPUARCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Nothing here is hot, and fewer pages to map is a faster start.
 target_compile_options(gpuarch_commands PRIVATE $<$<CONFIG:Release>:-Os>)

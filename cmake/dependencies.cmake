@@ -1,13 +1,27 @@
 # Each dependency comes from the system if it is there, and from a pinned release otherwise.
 include(FetchContent)
 
-FetchContent_Declare(CLI11 GIT_REPOSITORY https://github.com/CLIUtils/CLI11.git GIT_TAG v2.4.2 GIT_SHALLOW ON SYSTEM
-                     FIND_PACKAGE_ARGS 2.1 CONFIG)
-FetchContent_Declare(nlohmann_json GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.11.3 GIT_SHALLOW ON SYSTEM
-                     FIND_PACKAGE_ARGS 3.10 CONFIG)
-FetchContent_Declare(fmt GIT_REPOSITORY https://github.com/fmtlib/fmt.git GIT_TAG 10.2.1 GIT_SHALLOW ON SYSTEM
-                     FIND_PACKAGE_ARGS CONFIG)
+# Provides TARGET from the package NAME. Further arguments go to find_package. A parent project's target comes first.
+function(gpuarch_require target name repository tag)
+  if(NOT TARGET ${target})
+    find_package(${name} ${ARGN} CONFIG QUIET)
+  endif()
+  if(TARGET ${target})
+    return()
+  endif()
+  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(${name})
+  # Our warnings are not for its headers.
+  get_target_property(aliased ${target} ALIASED_TARGET)
+  if(aliased)
+    set_property(TARGET ${aliased} APPEND PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+                                                   $<TARGET_PROPERTY:${aliased},INTERFACE_INCLUDE_DIRECTORIES>)
+  endif()
+endfunction()
+
 set(FMT_INSTALL OFF)
-FetchContent_MakeAvailable(CLI11 nlohmann_json fmt)
+gpuarch_require(CLI11::CLI11 CLI11 https://github.com/CLIUtils/CLI11.git v2.4.2 2.1)
+gpuarch_require(nlohmann_json::nlohmann_json nlohmann_json https://github.com/nlohmann/json.git v3.11.3 3.10)
+gpuarch_require(fmt::fmt-header-only fmt https://github.com/fmtlib/fmt.git 10.2.1 8.1)
 find_package(Threads REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/compression.cmake)

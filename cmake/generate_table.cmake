@@ -1,7 +1,7 @@
 # Turns one JSON file of facts into a constant C++ table, so that start-up parses nothing.
 #   cmake -DINPUT=x.json -DOUTPUT=x.cpp -DHEADER=dir/x.hpp -DNAMESPACE=n -DTYPE=Entry -P generate_table.cmake
 # The fields and their order are read from the struct TYPE in HEADER. A key that the struct lacks is an error.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 
 file(READ "${HEADER}" header)
 string(REGEX REPLACE "//[^\n]*" "" header "${header}")

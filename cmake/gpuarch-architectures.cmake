@@ -4,7 +4,7 @@
 # A value that the user gave is left alone. Without LANGUAGES, it sets those of the vendors that have a GPU.
 # GPUARCH_LANGUAGES then lists the languages that have a value. With no GPU and no fallback, configuring stops.
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.22)
 
 # Under FetchContent the program is not built until later, and the answer is needed now.
 function(_gpuarch_find_program result)

@@ -1,11 +1,9 @@
-FetchContent_Declare(doctest GIT_REPOSITORY https://github.com/doctest/doctest.git GIT_TAG v2.4.12 GIT_SHALLOW ON SYSTEM
-                     FIND_PACKAGE_ARGS CONFIG)
 set(DOCTEST_NO_INSTALL ON)
-FetchContent_MakeAvailable(doctest)
+gpuarch_require(doctest::doctest doctest https://github.com/doctest/doctest.git v2.4.12)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests support/main.cpp ${unit_sources})
-set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ${GPUARCH_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS unit_sources)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME folder)
