@@ -9,7 +9,7 @@ from support import tools
 KERNEL = "__global__ void kernel(float* x) { *x = 1; }\n"
 WGMMA = '__global__ void kernel() { asm volatile("wgmma.fence.sync.aligned;"); }\n'
 COPY = '__global__ void kernel() { asm volatile("cp.async.commit_group;"); }\n'
-PROJECT = "cmake_minimum_required(VERSION 3.25)\nproject(p CUDA)\nadd_library(k STATIC k.cu)\n"
+PROJECT = "cmake_minimum_required(VERSION 3.22)\nproject(p CUDA)\nadd_library(k STATIC k.cu)\n"
 
 
 def output_of(host, command):

@@ -49,7 +49,16 @@ def test_hipcc_builds_for_the_detected_gpu(host):
     host.write("k.hip", objects.HIP_KERNEL)
     host.sh("flags=$(gpuarch flags --variant specific) && hipcc $flags -c k.hip")
     assert objects.hip_code(host.folder / "k.o") == {"gfx90a:sramecc+:xnack-"}
-    assert "device library" in host.refusal(5, "flags gfx1100")
+
+
+@pytest.mark.parametrize("target", ["gfx1100", "gfx942", "gfx1201"])
+def test_we_print_a_target_exactly_when_hipcc_takes_it(host, target):
+    tools.program("hipcc")
+    host.write("k.hip", objects.BARE_KERNEL)
+    flag = f"--offload-arch={target}"
+    taken = host.run("hipcc", flag, "-nogpuinc", "--cuda-device-only", "-c", "k.hip").code == 0
+    result = host.gpuarch(f"flags {target} --strict --for hipcc")
+    assert (result.code, result.out) == ((0, flag + "\n") if taken else (5, ""))
 
 
 @pytest.mark.parametrize(
@@ -79,15 +88,16 @@ def test_clang_builds_a_generic_target_and_cmake_is_spared_it(host):
     assert host.answer("flags RX 7900 XTX --variant family --for cmake", HIPCXX=clang) == "gfx1100"
 
 
-@pytest.mark.parametrize(
-    ("cmake", "built"), [("system", {"sm_80", "sm_100a", "sm_103a"}), ("cmake-4", {"sm_80", "sm_100"})]
-)
-def test_cmake_builds_what_its_version_can_say(host, cmake, built):
+@pytest.mark.parametrize("cmake", ["cmake-oldest", "system", "cmake-4"])
+def test_cmake_builds_what_its_version_can_say(host, cmake):
     host.use_nvcc()
     if cmake != "system":
-        host.env["PATH"] = f"{tools.tool('cmake-4/bin')}:{host.env['PATH']}"
+        host.env["PATH"] = f"{tools.tool(f'{cmake}/bin')}:{host.env['PATH']}"
+    version = tools.version(host.sh("command -v cmake").strip())
+    takes_families = version >= (4, 0, 2) or (3, 31, 8) <= version < (4,)
+    built = {"sm_80", "sm_100"} if takes_families else {"sm_80", "sm_100a", "sm_103a"}
     host.write("k.cu", objects.KERNEL)
-    host.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(k CUDA)\nadd_library(k k.cu)\n")
+    host.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(k CUDA)\nadd_library(k k.cu)\n")
     value = shlex.quote(host.answer("flags a100 10.0f --for cmake"))
     host.sh(f"cmake -B build -DCMAKE_CUDA_ARCHITECTURES={value} && cmake --build build")
     # cuobjdump lists an `f` cubin as plain.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -32,6 +33,17 @@ def program(name):
     return Path(found)
 
 
+def version(name, pattern="version"):
+    """The (major, minor, ...) that a program's `--version` gives after these words."""
+    said = subprocess.run([program(name), "--version"], capture_output=True, text=True).stdout
+    return tuple(map(int, re.search(pattern + r" (\d+(?:\.\d+)+)", said)[1].split(".")))
+
+
+def hip_version():
+    """The (major, minor) of the HIP that goes with the hipcc on PATH."""
+    return version("hipcc", "HIP version:")[:2]
+
+
 def nvcc(release):
     if release == WHEEL_NVCC_RELEASE:
         return tool("nvcc-wheel/lib/python3*/site-packages/nvidia/cu13/bin/nvcc")
@@ -48,7 +60,7 @@ def whole_nvcc():
     return installed if installed.exists() else nvcc(WHEEL_NVCC_RELEASE)
 
 
-def run_outside(*command):
+def run_outside(*command, **variables):
     """Runs a command that must succeed in the tests' own environment, not a test host's."""
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | variables)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
