@@ -4,6 +4,16 @@
 : "${GPUARCH_TEST_TOOLS:=${XDG_CACHE_HOME:-$HOME/.cache}/gpuarch-test-tools}"
 export GPUARCH_TEST_TOOLS
 
+build_packages=(g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libfmt-dev libarchive-dev libzstd-dev zlib1g-dev
+  liblzma-dev libbz2-dev libminizip-dev)
+test_packages=(python3-venv doctest-dev ccache time hyperfine make git fish zsh man-db unzip zstd xz-utils bzip2
+  dpkg-dev rpm umoci skopeo gcc-mingw-w64-x86-64-posix)
+# Not every release of Debian and Ubuntu has these. clang's bundler runs llvm-objcopy.
+compiler_packages=(hipcc libamdhip64-dev rocminfo librocrand1 clang-19 clang-tools-19 lld-19 llvm-19)
+heavy_packages=(file)
+# shellcheck disable=SC2034
+lint_packages=(clang-format-19 shellcheck) aarch64_packages=(g++-aarch64-linux-gnu qemu-user)
+
 say() { printf '==> %s\n' "$*" >&2; }
 
 as_root() {
@@ -74,7 +84,7 @@ venv_install() {
 }
 
 install_build_packages() {
-  apt_install g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libfmt-dev libzstd-dev zlib1g-dev libminizip-dev
+  apt_install "${build_packages[@]}"
 }
 
 # Real wheels for `inspect` and `check` to read. They are never installed.
@@ -82,11 +92,14 @@ download_wheels() {
   local wheels=(torch==2.16.0 cupy-cuda13x==14.2.0 bitsandbytes==0.50.2)
   once wheels "${wheels[*]}" "$GPUARCH_TEST_TOOLS/python/bin/pip" download -q --no-deps --only-binary :all: \
     -d "$GPUARCH_TEST_TOOLS/wheels" "${wheels[@]}"
+  wheels=(cupy-cuda13x==14.2.0 bitsandbytes==0.50.2)
+  once windows-wheels "${wheels[*]}" "$GPUARCH_TEST_TOOLS/python/bin/pip" download -q --no-deps --only-binary :all: \
+    --platform win_amd64 --python-version 3.11 -d "$GPUARCH_TEST_TOOLS/windows-wheels" "${wheels[@]}"
 }
 
 install_python_tools() {
   apt_install python3-venv
-  venv_install python auditwheel==6.8.2 build==1.6.1 check-jsonschema==0.40.0 mypy==2.5.0 pytest==9.2.0 \
+  venv_install python auditwheel==6.8.2 build==1.6.1 check-jsonschema==0.38.2 mypy==2.5.0 pytest==9.2.0 \
     pytest-xdist==3.9.0 python-dotenv==1.2.4 pyyaml==6.0.5 ruff==0.17.8 scikit-build-core==1.2.1
 }
 
@@ -97,13 +110,16 @@ install_portable_compiler() {
   conda_install portable-compiler "gxx_impl_$platform=12" "sysroot_$platform=2.17"
 }
 
+install_clang_22() {
+  conda_install clang-22 clang=22 clang-tools=22 llvm-tools=22 lld=22
+}
+
 install_test_packages() {
-  install_build_packages
-  apt_install doctest-dev ccache time hyperfine make git fish zsh man-db unzip
-  apt_install_where_offered hipcc libamdhip64-dev rocminfo librocrand1 clang-19 clang-tools-19 lld-19
+  apt_install "${build_packages[@]}" "${test_packages[@]}"
+  apt_install_where_offered "${compiler_packages[@]}"
   install_python_tools
   venv_install nvcc-wheel nvidia-cuda-nvcc==13.5.37
-  venv_install hip-headers --no-deps triton==3.9.0
+  venv_install hip-headers --no-deps 'triton==3.9.0; python_version >= "3.11"' 'triton==3.8.0; python_version < "3.11"'
   local release
   for release in 12.0 12.1 12.2 12.4 12.6 12.8 12.9 13.0 13.1 13.2; do
     conda_install "nvcc-$release" --no-deps "cuda-nvcc-tools=$release"
@@ -112,14 +128,17 @@ install_test_packages() {
   conda_install cuobjdump --no-deps cuda-cuobjdump
   conda_install hip-6 hip-runtime-amd=6.3
   conda_install device-libs --no-deps rocm-device-libs=6.4
-  conda_install clang-22 clang=22 clang-tools=22 llvm-tools=22 lld=22
+  install_clang_22
   conda_install clang-23 clang=23
+  conda_install cmake-oldest cmake=3.22
   conda_install cmake-4 cmake=4.4
   conda_install actionlint actionlint
 }
 
 install_heavy_test_packages() {
-  apt_install dpkg-dev file
+  apt_install "${heavy_packages[@]}"
+  apt_install_where_offered g++-11
+  conda_install libraries-oldest --no-deps fmt=8.1 nlohmann_json=3.10.5
   install_portable_compiler
   venv_install consumers torch==2.16.0 tilelang==0.1.16 apache-tvm-ffi ninja setuptools
   venv_install tvm apache-tvm==0.27.0.post1
@@ -128,7 +147,10 @@ install_heavy_test_packages() {
 
 # configure FOLDER OPTION...
 configure() {
-  [[ -f $1/CMakeCache.txt ]] || set -- "$@" -G Ninja
-  if command -v ccache >/dev/null; then set -- "$@" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
+  # Adding a launcher to a folder that is already built would compile everything again.
+  if [[ ! -f $1/CMakeCache.txt ]]; then
+    set -- "$@" -G Ninja
+    if command -v ccache >/dev/null; then set -- "$@" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
+  fi
   cmake -S . -B "$@" >&2
 }

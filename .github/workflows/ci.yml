@@ -8,7 +8,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    # Debian 12 has the hipcc and clang versions that the tests expect. Some tests make mount namespaces.
+    # Debian 12 has GCC 11, Clang 14 and a hipcc. Some steps make mount namespaces and a chroot.
     container:
       image: debian:12
       options: --privileged

@@ -70,6 +70,25 @@ def prefix(user):
     return user.folder / "moved"
 
 
+@pytest.fixture(params=["system", "cmake-oldest"])
+def each_cmake(request, user):
+    if request.param != "system":
+        user.env["PATH"] = f"{tools.tool(f'{request.param}/bin')}:{user.env['PATH']}"
+
+
+@pytest.fixture
+def oldest_tools():
+    """The variables that choose GCC 11 and CMake 3.22. Builds of the checkout with them share their objects."""
+    tools.program("g++-11")
+    tools.tool("libraries-oldest")
+    return {
+        "CMAKE_TOOLCHAIN_FILE": str(tools.ROOT / ".ci/oldest.cmake"),
+        "CMAKE_EXECUTABLE": str(tools.tool("cmake-oldest/bin/cmake")),
+        "CMAKE_GENERATOR": "Ninja",
+        "GPUARCH_TEST_TOOLS": str(tools.TOOLS),
+    }
+
+
 def write_project(host, finding="find_package(gpuarch REQUIRED)"):
     project = documents.block(PAGE, "CMake", "cmake").replace("find_package(gpuarch REQUIRED)", finding)
     host.write("CMakeLists.txt", project + USES_LIBRARY)
@@ -85,21 +104,21 @@ def check_project(host):
     assert host.run("build/example").code == 3
 
 
-def test_find_package_gives_the_function_and_the_library(user, prefix):
+def test_find_package_gives_the_function_and_the_library(user, prefix, each_cmake):
     write_project(user)
     user.sh("cmake -B build -G Ninja && cmake --build build")
     check_project(user)
 
 
-def test_the_function_respects_the_user_and_takes_a_fallback(user, prefix):
+def test_the_function_respects_the_user_and_takes_a_fallback(user, prefix, each_cmake):
     def configure(arguments, options="", **variables):
         user.write(
             "CMakeLists.txt",
-            f"cmake_minimum_required(VERSION 3.25)\nproject(p NONE)\nfind_package(gpuarch REQUIRED)\n"
+            f"cmake_minimum_required(VERSION 3.22)\nproject(p NONE)\nfind_package(gpuarch REQUIRED)\n"
             f"gpuarch_set_architectures({arguments})\n"
             'message(STATUS "got ${GPUARCH_LANGUAGES}|${CMAKE_CUDA_ARCHITECTURES}|${CMAKE_HIP_ARCHITECTURES}")\n',
         )
-        result = user.run("bash", "-c", f"cmake --fresh -B build {options}", **variables)
+        result = user.run("bash", "-c", f"rm -rf build && cmake -B build {options}", **variables)
         return re.search("got (.*)", result.out)[1] if result.code == 0 else " ".join(result.err.split())
 
     assert configure("") == "CUDA|90a-real|"
@@ -132,10 +151,10 @@ def test_the_deb_and_the_tarball(user):
     assert user.sh("dpkg-deb -f dist/*.deb Depends").startswith("libc6 ")
 
 
-def check_pip_install(host, source):
-    # pip needs the real environment, for its index and its compiler cache.
+def check_pip_install(host, source, **variables):
+    # pip needs the real environment, for its index.
     tools.run_outside(sys.executable, "-m", "venv", host.folder / "venv")
-    tools.run_outside(host.folder / "venv/bin/pip", "install", "-q", *source)
+    tools.run_outside(host.folder / "venv/bin/pip", "install", "-q", source, **variables)
     assert (host.folder / "venv/bin/gpuarch").read_bytes().startswith(b"\x7fELF")
     host.sh(". venv/bin/activate && flags=$(gpuarch flags) && nvcc $flags -c kernel.cu")
     assert host.run("venv/bin/python", "-c", documents.block(PAGE, "pip", "python")).out == "cuda\n['sm_90'] 9.0a\n"
@@ -150,21 +169,20 @@ def test_the_portable_wheel(user):
     tools.run_outside(tools.ROOT / ".ci/portable-wheel", user.folder / "dist")
     (wheel,) = (user.folder / "dist").iterdir()
     assert "-py3-none-" in wheel.name and "manylinux_2_17" in wheel.name
-    check_pip_install(user, [wheel])
+    check_pip_install(user, wheel)
 
 
 @pytest.mark.heavy
-def test_pip_from_a_git_url(user):
-    check_pip_install(user, [f"git+file://{tools.ROOT}", "-Ccmake.build-type=None"])
+def test_pip_from_the_sources(user, oldest_tools):
+    check_pip_install(user, tools.ROOT, **oldest_tools)
 
 
 @pytest.mark.heavy
-def test_fetch_content(user):
+def test_fetch_content(user, oldest_tools):
     write_project(
         user,
-        f"include(FetchContent)\nFetchContent_Declare(gpuarch GIT_REPOSITORY {tools.ROOT} GIT_TAG HEAD)\n"
+        f"include(FetchContent)\nFetchContent_Declare(gpuarch SOURCE_DIR {tools.ROOT})\n"
         "FetchContent_MakeAvailable(gpuarch)",
     )
-    # Unoptimised, which compiles much sooner.
-    user.sh("cmake -B build && cmake --build build", CMAKE_GENERATOR="Ninja", CMAKE_BUILD_TYPE="None", timeout=3000)
+    user.sh('"$CMAKE_EXECUTABLE" -B build && "$CMAKE_EXECUTABLE" --build build', timeout=3000, **oldest_tools)
     check_project(user)
