@@ -71,7 +71,8 @@ Json write_compiler(const Compiler& compiler) {
           {"archs_without_library", compiler.archs_without_library},
           {"code_object_version", or_null(compiler.code_object_version)},
           {"found_by", compiler.found_by},
-          {"error", or_null(compiler.error)}};
+          {"error", or_null(compiler.error)},
+          {"targets_error", or_null(compiler.targets_error)}};
 }
 
 Compiler read_compiler(const Fields& fields) {
@@ -85,7 +86,8 @@ Compiler read_compiler(const Fields& fields) {
           .archs_without_library = fields.parsed_list("archs_without_library", parse_target),
           .code_object_version = fields.integer<int>("code_object_version"),
           .found_by = fields.strings("found_by"),
-          .error = fields.string("error")};
+          .error = fields.string("error"),
+          .targets_error = fields.string("targets_error")};
 }
 
 void check_format(const Fields& fields) {

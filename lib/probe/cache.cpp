@@ -35,7 +35,9 @@ std::string digest(const std::string& content) { return text("{:016x}", std::has
 
 bool is_a_result(const Machine& answer) {
   return std::ranges::none_of(answer.drivers, has_failed) &&
-         std::ranges::all_of(answer.compilers, [](const Compiler& compiler) { return compiler.error.empty(); });
+         std::ranges::all_of(answer.compilers, [](const Compiler& compiler) {
+           return compiler.error.empty() && compiler.targets_error.empty();
+         });
 }
 
 using Time = std::chrono::system_clock::time_point;

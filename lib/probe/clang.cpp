@@ -1,9 +1,13 @@
 // clang's list of processors is its back end's. Its driver may refuse some, or lack their device library, so each is
 // put to it in a dry run.
+//
+// hipcc passes its arguments on to a clang. Unless one of them is -c it takes the command for a link, and from ROCm 5.7
+// adds --hip-link, with which clang refuses a GPU as its --target. So every question has -c.
 
 #include "gpuarch/error.hpp"
 #include "probe/interview.hpp"
 #include "support/format.hpp"
+#include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
 
@@ -16,14 +20,34 @@ struct Trial {
   std::optional<int> code_object_version;
 };
 
+[[noreturn]] void fail_to_read(std::string_view question, std::string_view output) {
+  const std::string_view error = after(output, "error: ", "\n");
+  throw Error(Failure::cannot_build, error.empty() ? text("asked {}, it named no GPU", question)
+                                                   : text("asked {}, it said {}", question, excerpt(error)));
+}
+
+/// Empty if this clang was built without that back end.
 std::vector<Target> processors(const Interview& interview, const std::string& triple) {
-  const os::Outcome list = interview.attempt({"--target=" + triple, "-nogpulib", "--print-supported-cpus"});
-  return targets_in(after(list.output, "Available CPUs", ""));
+  const std::string list =
+      interview.attempt({"-c", "--target=" + triple, "-nogpulib", "--print-supported-cpus"}).output;
+  std::vector<Target> targets = targets_in(after(list, "Available CPUs", ""));
+  if (targets.empty() && !contains(list, "No available targets")) fail_to_read("--print-supported-cpus", list);
+  return targets;
 }
 
 /// Checking syntax alone leaves no temporary folders behind, as a dry run of a whole build does.
 std::vector<std::string> dry_run(const std::string& language) {
-  return {"-###", "-x", language, "--cuda-device-only", "-fsyntax-only", "-nogpuinc", "-ferror-limit=0", "/dev/null"};
+  return {"-###",
+          "-c",
+          "-x",
+          language,
+          "--cuda-device-only",
+          "-fsyntax-only",
+          "-nogpuinc",
+          "-Qunused-arguments",
+          "-fno-color-diagnostics",
+          "-ferror-limit=0",
+          "/dev/null"};
 }
 
 /// Some errors hide others, so the targets that errors name are dropped until none is left to complain of.
@@ -41,7 +65,9 @@ Trial try_targets(const Interview& interview, const std::vector<std::string>& ar
       if (error.empty()) continue;
       const std::vector<Target> named =
           filtered(targets_in(error), [&](const Target& each) { return includes(targets, each); });
-      append(contains(error, "device library") ? lacking : refused, named.empty() ? targets : named);
+      const bool of_library = contains(error, "device library");
+      if (named.empty() && !of_library) fail_to_read("for a dry run", line);
+      append(of_library ? lacking : refused, named.empty() ? targets : named);
     }
     std::erase_if(lacking, [&](const Target& target) { return includes(refused, target); });
     append(trial.without_library, lacking);
@@ -86,12 +112,21 @@ void ask_cuda_targets(const Interview& interview, Compiler& compiler) {
 }  // namespace
 
 void ask_clang_targets(const Interview& interview, Compiler& compiler) {
-  if (compiler.kind == CompilerKind::clang) ask_cuda_targets(interview, compiler);
-  ask_hip_targets(interview, compiler);
+  // One vendor's answer holds even if the other's cannot be read.
+  for (auto* ask_targets : {ask_cuda_targets, ask_hip_targets}) {
+    if (ask_targets == ask_cuda_targets && compiler.kind == CompilerKind::hipcc) continue;
+    try {
+      Compiler answered = compiler;
+      ask_targets(interview, answered);
+      compiler = std::move(answered);
+    } catch (const Error& error) {
+      compiler.targets_error = error.what();
+    }
+  }
   compiler.archs = sorted_unique(compiler.archs);
   compiler.archs_without_library = sorted_unique(compiler.archs_without_library);
-  if (compiler.archs.empty() && compiler.archs_without_library.empty()) {
-    throw Error(Failure::cannot_build, "it accepts no GPU target");
+  if (compiler.targets_error.empty() && compiler.archs.empty() && compiler.archs_without_library.empty()) {
+    compiler.error = "it accepts no GPU target";
   }
 }
 

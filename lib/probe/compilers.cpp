@@ -17,6 +17,7 @@ namespace {
 enum class Depth { targets, defaults };
 
 constexpr std::string_view not_a_compiler = "its --version is not that of nvcc, hipcc or clang";
+constexpr std::string_view nvcc_sign = "Cuda compilation tools";
 
 /// The banner says what a program is; its name may not.
 bool read_banner(const std::string& banner, Compiler& compiler) {
@@ -26,7 +27,7 @@ bool read_banner(const std::string& banner, Compiler& compiler) {
     std::string_view before_version;
   };
   constexpr Mark marks[] = {{CompilerKind::hipcc, "HIP version: ", "HIP version: "},
-                            {CompilerKind::nvcc, "Cuda compilation tools", ", V"},
+                            {CompilerKind::nvcc, nvcc_sign, ", V"},
                             {CompilerKind::clang, "clang version ", "clang version "}};
   const Mark* mark = find_first(marks, [&](const Mark& each) { return contains(banner, each.sign); });
   if (mark == nullptr) return false;
@@ -36,22 +37,31 @@ bool read_banner(const std::string& banner, Compiler& compiler) {
   return true;
 }
 
+/// Whether a compiler works is known by now, so one that fails here only leaves its default unknown.
+void ask_defaults(const Interview& interview, Compiler& compiler) {
+  try {
+    (compiler.kind == CompilerKind::nvcc ? ask_nvcc_default : ask_clang_defaults)(interview, compiler);
+  } catch (const Error&) {
+    compiler.default_archs.clear();
+  }
+}
+
 Compiler ask(Compiler compiler, Depth depth, const os::Deadline& deadline) {
   if (!compiler.error.empty()) return compiler;
   const Interview interview{compiler.path, deadline};
   try {
-    if (!read_banner(interview.answer({"--version"}), compiler)) {
+    const std::string banner = interview.answer({"--version"});
+    if (!read_banner(banner, compiler)) {
       compiler.error = not_a_compiler;
-    } else if (compiler.kind == CompilerKind::nvcc) {
-      ask_nvcc_targets(interview, compiler);
-      if (depth == Depth::defaults) ask_nvcc_default(interview, compiler);
-    } else {
-      ask_clang_targets(interview, compiler);
-      if (depth == Depth::defaults) ask_clang_defaults(interview, compiler);
+    } else if (compiler.kind == CompilerKind::hipcc && contains(banner, nvcc_sign)) {
+      compiler.error = "it hands its work to nvcc, as it does under HIP_PLATFORM=nvidia or when it finds no clang";
     }
   } catch (const Error& error) {
     compiler.error = error.what();
   }
+  if (!compiler.error.empty()) return compiler;
+  (compiler.kind == CompilerKind::nvcc ? ask_nvcc_targets : ask_clang_targets)(interview, compiler);
+  if (depth == Depth::defaults) ask_defaults(interview, compiler);
   return compiler;
 }
 

@@ -14,7 +14,11 @@ std::vector<Target> allowed_values(const Interview& interview, std::string_view 
 
 // --list-gpu-code would be shorter, but it leaves out the `a` and `f` targets.
 void ask_nvcc_targets(const Interview& interview, Compiler& compiler) {
-  compiler.archs = allowed_values(interview, "--gpu-code");
+  try {
+    compiler.archs = allowed_values(interview, "--gpu-code");
+  } catch (const Error& error) {
+    compiler.targets_error = error.what();
+  }
 }
 
 // A dry run needs a host compiler. Without one, the default stays unknown.

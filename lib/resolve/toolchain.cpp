@@ -7,8 +7,40 @@
 #include "targets/names.hpp"
 
 namespace gpuarch {
+namespace {
 
-bool Toolchain::builds(const Target& target) const { return !checked || includes(targets, without_modes(target)); }
+/// Null for a clang, whose version is no toolkit's.
+const Release* release_behind(const Compiler& compiler, Backend backend) {
+  if (compiler.kind != vendor_of(backend).compiler || !compiler.version) return nullptr;
+  return release_with_runtime(backend, *compiler.version);
+}
+
+/// Gives targets to a compiler that did not tell its own.
+void assume_targets(Toolchain& toolchain, const Compiler& compiler) {
+  const std::string cause =
+      text("the targets of {} at {} could not be read ({})", toolchain.name, compiler.path, compiler.targets_error);
+  const Release* release = release_behind(compiler, toolchain.backend);
+  if (release == nullptr) {
+    toolchain.checked = false;
+    toolchain.targets = unchecked_toolchain(toolchain.backend).targets;
+    toolchain.doubt = cause + ", so the flags are unchecked";
+    return;
+  }
+  toolchain.targets = release->targets;
+  // Distributions pair HIP with a later clang than AMD did.
+  toolchain.may_build_more = !release->sure || compiler.kind == CompilerKind::hipcc;
+  toolchain.doubt = text("{}, so those of {} are assumed{}", cause, *release,
+                         toolchain.may_build_more ? ", and newer ones are unchecked" : "");
+}
+
+}  // namespace
+
+bool Toolchain::builds(const Target& target) const {
+  if (!checked || includes(targets, without_modes(target))) return true;
+  if (!may_build_more) return false;
+  const Release* last = last_release(target);
+  return last == nullptr || last->version >= release;
+}
 
 std::optional<Target> Toolchain::spelling_of(const Target& target) const {
   if (builds(target)) return target;
@@ -25,14 +57,25 @@ Toolchain toolchain_of(const Compiler& compiler, Backend backend) {
   }
   const auto of_backend = [&](const Target& target) { return target.arch.backend == backend; };
   constexpr int first_with_generics = 6;
-  return {.name = title(compiler),
-          .backend = backend,
-          .targets = filtered(compiler.archs, of_backend),
-          .without_library = filtered(compiler.archs_without_library, of_backend),
-          .release = compiler.kind == CompilerKind::clang ? std::nullopt : compiler.version,
-          .runtime = compiler.kind == CompilerKind::clang ? std::nullopt : compiler.version,
-          .generics_need_flag = compiler.code_object_version.value_or(first_with_generics) < first_with_generics,
-          .installed = true};
+  Toolchain toolchain{
+      .name = title(compiler),
+      .backend = backend,
+      .targets = filtered(compiler.archs, of_backend),
+      .without_library = filtered(compiler.archs_without_library, of_backend),
+      .generics_need_flag = compiler.code_object_version.value_or(first_with_generics) < first_with_generics,
+      .installed = true};
+  switch (compiler.kind) {
+    case CompilerKind::nvcc: toolchain.release = toolchain.runtime = compiler.version; break;
+    case CompilerKind::hipcc:
+      toolchain.runtime = compiler.version;
+      if (const Release* release = release_behind(compiler, backend)) toolchain.release = release->version;
+      break;
+    case CompilerKind::clang: break;
+  }
+  if (!compiler.targets_error.empty() && toolchain.targets.empty() && toolchain.without_library.empty()) {
+    assume_targets(toolchain, compiler);
+  }
+  return toolchain;
 }
 
 Toolchain toolchain_of(const Release& release) {
@@ -40,7 +83,13 @@ Toolchain toolchain_of(const Release& release) {
           .backend = release.backend,
           .targets = release.targets,
           .release = release.version,
-          .runtime = release.runtime};
+          .runtime = release.runtime,
+          .doubt = release.sure
+                       ? ""
+                       : text("the targets of {} are not known for sure, so those of the release before it are "
+                              "assumed, and newer ones are unchecked",
+                              release),
+          .may_build_more = !release.sure};
 }
 
 Toolchain unchecked_toolchain(Backend backend) {
@@ -55,6 +104,12 @@ Toolchain unchecked_toolchain(Backend backend) {
 std::vector<Wish> wishes_for(const Wishes& wishes, const Toolchain& toolchain) {
   std::vector<Wish> own = filtered(wishes.named, [&](const Wish& wish) { return wish.backend() == toolchain.backend; });
   if (!wishes.wants_all()) return own;
+  if (!toolchain.checked && toolchain.installed) {
+    throw Error(
+        Failure::cannot_build,
+        text("'all' and 'all-major' mean a compiler's targets, and those of {} could not be read", toolchain.name),
+        text("name the targets, or a release with --{} X.Y", toolchain.backend));
+  }
   if (!toolchain.checked) {
     throw Error(Failure::bad_input, "'all' and 'all-major' mean a compiler's targets, and there is no compiler to ask",
                 text("name one with --compiler, or a release with --{} X.Y", toolchain.backend));
@@ -70,7 +125,8 @@ std::vector<Wish> wishes_for(const Wishes& wishes, const Toolchain& toolchain) {
     own.push_back({.target = target, .origin = Wish::Origin::group, .label = "all"});
   }
   if (own.empty())
-    throw Error(Failure::cannot_build, text("{} builds for no {} GPU", toolchain.name, vendor_of(toolchain.backend).name));
+    throw Error(Failure::cannot_build,
+                text("{} builds for no {} GPU", toolchain.name, vendor_of(toolchain.backend).name));
   return own;
 }
 

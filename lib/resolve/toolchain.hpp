@@ -21,15 +21,17 @@ struct Toolchain {
   std::optional<Version> release = {};  ///< The toolkit's: CUDA's or ROCm's.
   std::optional<Version> runtime = {};  ///< The CUDA or HIP version that its output needs, to compare with drivers.
   std::string doubt = {};               ///< A warning that its targets are not known for sure; empty if they are.
-  bool generics_need_flag = false;  ///< It makes code object version 6 only when told to.
+  bool generics_need_flag = false;      ///< It makes code object version 6 only when told to.
   bool installed = false;
+  bool may_build_more = false;  ///< `targets` may fall short, so only what its release has dropped is refused.
 
   bool builds(const Target& target) const;
   /// The target under the name that this toolchain has for the chip; nothing if it cannot build it.
   std::optional<Target> spelling_of(const Target& target) const;
 };
 
-/// Throws cannot_build if the compiler could not be asked.
+/// Throws cannot_build if the compiler does not run. One whose targets could not be read is given those of its release
+/// in the catalog, or else is unchecked.
 Toolchain toolchain_of(const Compiler& compiler, Backend backend);
 Toolchain toolchain_of(const Release& release);
 Toolchain unchecked_toolchain(Backend backend);

@@ -29,6 +29,43 @@ std::vector<Release> accumulate_releases(Backend backend) {
   return all;
 }
 
+/// Worked out when first needed, as most commands need one vendor's alone.
+template <Backend backend>
+const std::vector<Release>& releases_of() {
+  static const std::vector<Release> all = accumulate_releases(backend);
+  return all;
+}
+
+/// How a wheel's tag starts.
+std::string_view tag_prefix(Backend backend) {
+  switch (backend) {
+    case Backend::cuda: return "cu";
+    case Backend::rocm: break;
+  }
+  return "rocm";
+}
+
+/// The number in a name such as `CUDA 12.4`, `rocm7.0` or `cu128`. Wheels' tags have no dot before the last digit.
+std::string release_number(Backend backend, std::string_view name) {
+  const std::string lowered = lower(trim(name));
+  const std::string toolkit = lower(vendor_of(backend).toolkit);
+  std::string_view number = lowered;
+  const bool tagged = consume_prefix(number, toolkit) || consume_prefix(number, tag_prefix(backend));
+  if (tagged) number.remove_prefix(std::min(number.find_first_not_of(" -_"), number.size()));
+  consume_prefix(number, "v");
+  if (tagged && number.size() == 3 && parse_int(number)) return text("{}.{}", number.substr(0, 2), number.back());
+  consume_suffix(number, ".x");
+  return std::string(number);
+}
+
+const Release* newest_sure_release(Backend backend, int major) {
+  const Release* newest = nullptr;
+  for (const Release& release : releases(backend)) {
+    if (release.sure && release.version.major == major) newest = &release;
+  }
+  return newest;
+}
+
 std::vector<const Release*> releases_that_build(const Target& target) {
   const std::vector<Arch> names = all_names(target.arch);
   std::vector<const Release*> found;
@@ -44,15 +81,16 @@ std::vector<const Release*> releases_that_build(const Target& target) {
 
 bool Release::builds(const Target& target) const { return includes(targets, without_modes(target)); }
 
-std::string to_string(const Release& release) { return text("{} {}", vendor_of(release.backend).toolkit, release.version); }
+std::string to_string(const Release& release) {
+  return text("{} {}", vendor_of(release.backend).toolkit, release.version);
+}
 
 const std::vector<Release>& releases(Backend backend) {
-  if (backend == Backend::cuda) {
-    static const std::vector<Release> cuda = accumulate_releases(Backend::cuda);
-    return cuda;
+  switch (backend) {
+    case Backend::cuda: return releases_of<Backend::cuda>();
+    case Backend::rocm: break;
   }
-  static const std::vector<Release> rocm = accumulate_releases(Backend::rocm);
-  return rocm;
+  return releases_of<Backend::rocm>();
 }
 
 const Release* find_release(Backend backend, const Version& version) {
@@ -64,9 +102,14 @@ const Release* release_with_runtime(Backend backend, const Version& runtime) {
 }
 
 const Release& named_release(Backend backend, std::string_view name) {
-  const auto version = contains(name, ".") ? parse_version(trim(name)) : std::nullopt;
-  if (const Release* release = version ? find_release(backend, *version) : nullptr) return *release;
-  throw Error(Failure::bad_input, text("{} is no {} release that gpuarch knows", excerpt(name), vendor_of(backend).toolkit),
+  const std::string number = release_number(backend, name);
+  if (const auto version = number.empty() ? std::nullopt : parse_version(number)) {
+    const Release* release =
+        contains(number, ".") ? find_release(backend, *version) : newest_sure_release(backend, version->major);
+    if (release != nullptr) return *release;
+  }
+  throw Error(Failure::bad_input,
+              text("{} is no {} release that gpuarch knows", excerpt(name), vendor_of(backend).toolkit),
               text("it knows {}", join(mapped(releases(backend), &Release::version), " ")));
 }
 

@@ -41,13 +41,14 @@ enum class CompilerKind { nvcc, hipcc, clang };
 struct Compiler {
   CompilerKind kind = CompilerKind::nvcc;
   std::string path = {};
-  std::optional<Version> version = {};
+  std::optional<Version> version = {};     ///< hipcc gives HIP's, which is not always ROCm's.
   std::vector<Target> default_archs = {};  ///< What it builds for if told nothing; clang has one for each vendor.
   std::vector<Target> archs = {};
   std::vector<Target> archs_without_library = {};  ///< Known to it, but their device library is missing.
   std::optional<int> code_object_version = {};     ///< What it makes for AMD GPUs if told nothing.
   std::vector<std::string> found_by = {};          ///< `PATH`, a variable's name, or another kind of place.
   std::string error = {};                          ///< Why it could not be asked.
+  std::string targets_error = {};                  ///< It runs, but this is why its targets could not be read.
 };
 
 /// A GPU on the PCI bus, whether or not anything can use it.
