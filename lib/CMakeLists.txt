@@ -40,3 +40,5 @@ foreach(header IN LISTS headers)
     target_sources(gpuarch PRIVATE ${output})
   endforeach()
 endforeach()
+
+include(tools/registry.cmake OPTIONAL)
