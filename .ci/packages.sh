@@ -97,6 +97,37 @@ download_wheels() {
     --platform win_amd64 --python-version 3.11 -d "$GPUARCH_TEST_TOOLS/windows-wheels" "${wheels[@]}"
 }
 
+# fetch_published FOLDER LIST: the file of each package that the list names by its registry.
+fetch_published() {
+  local registry package
+  mkdir "$1"
+  while read -r registry package _; do
+    case $registry in
+      pypi)
+        "$GPUARCH_TEST_TOOLS/python/bin/pip" download -q --no-deps --only-binary :all: --python-version 3.11 \
+          --platform=manylinux{2014,_2_27,_2_28}_x86_64 -d "$1" "$package"
+        ;;
+      conda)
+        command -v micromamba >/dev/null || continue
+        CONDA_OVERRIDE_CUDA=13.0 CONDA_PKGS_DIRS=$1/conda micromamba create -q -y -p "$1/conda/unused" \
+          --override-channels -c conda-forge --platform linux-64 --no-deps --download-only "$package"
+        find "$1/conda" -name '*.conda' -exec mv -t "$1" {} +
+        rm -rf "$1/conda"
+        ;;
+      debian)
+        (cd "$1" && apt-get -qq -o APT::Sandbox::User=root download "$package") ||
+          say "this distribution has no $package; the tests that need it will be skipped"
+        ;;
+    esac </dev/null
+  done <"$2"
+}
+
+download_published() {
+  local list=tests/check/published_packages.txt
+  once published "$(awk '/^(pypi|conda|debian) / { printf "%s ", $2 }' $list)$(command -v micromamba || true)" fetch_published \
+    "$GPUARCH_TEST_TOOLS/published" $list
+}
+
 install_python_tools() {
   apt_install python3-venv
   venv_install python auditwheel==6.8.2 build==1.6.1 check-jsonschema==0.38.2 mypy==2.5.0 pytest==9.2.0 \
@@ -143,6 +174,7 @@ install_heavy_test_packages() {
   venv_install consumers torch==2.16.0 tilelang==0.1.16 apache-tvm-ffi ninja setuptools
   venv_install tvm apache-tvm==0.27.0.post1
   download_wheels
+  download_published
 }
 
 # configure FOLDER OPTION...
