@@ -1,6 +1,6 @@
+#include "gpuarch/gpuarch.hpp"
 #include "json_answer.hpp"
 #include "options.hpp"
-#include "query/answers.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::app {
@@ -16,11 +16,7 @@ constexpr Option arch_format{"--format", "FORMAT", "name (sm_86), number (86) or
 
 Answer run_arch(const Arguments& arguments, Notes& notes) {
   const ArchFormat chosen = arguments.choice<ArchFormat>(arch_format).value_or(ArchFormat::name);
-  Session session(request_of(arguments), notes);
-  std::vector<Target> targets;
-  for (const Wish& wish : answer_arch(session)) {
-    if (arguments.has(each_device) || !includes(targets, wish.target)) targets.push_back(wish.target);
-  }
+  const auto targets = (arguments.has(each_device) ? arch_of_each : arch)(request_of(arguments, notes)).value;
   if (arguments.has(option::json)) {
     const auto entry = [](const Target& target) {
       return Json{

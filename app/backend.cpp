@@ -1,14 +1,13 @@
+#include "gpuarch/gpuarch.hpp"
 #include "json_answer.hpp"
 #include "options.hpp"
-#include "query/answers.hpp"
 
 namespace gpuarch::app {
 namespace {
 
 Answer run_backend(const Arguments& arguments, Notes& notes) {
-  Session session(request_of(arguments), notes);
-  const std::optional<Backend> backend = answer_backend(session);
-  const std::string name = backend ? to_string(*backend) : "cpu";
+  const std::optional<Backend> found = backend(request_of(arguments, notes)).value;
+  const std::string name = found ? to_string(*found) : "cpu";
   return {arguments.has(option::json) ? json_text({{"backend", name}}, notes) : name + "\n"};
 }
 

@@ -1,9 +1,9 @@
 #include "binaries.hpp"
 #include "checked.hpp"
-#include "emit/tool.hpp"
 #include "json_answer.hpp"
 #include "options.hpp"
-#include "query/session.hpp"
+#include "request/inquiry.hpp"
+#include "tools/registry.hpp"
 
 namespace gpuarch::app {
 namespace {
@@ -14,7 +14,8 @@ constexpr Option strictly = option::reworded(option::strict, "Also fail on jit, 
 
 std::vector<Gpu> gpus_of(const Arguments& arguments, Notes& notes) {
   try {
-    return Session(request_of(arguments, option::on), notes).gpus();
+    return mapped(Inquiry(request_of(arguments, notes, option::on), notes).destinations(),
+                  [](const auto& each) { return each.destination.gpu; });
   } catch (const Error& error) {
     if (error.failure() != Failure::no_gpu) throw;
     throw Error(error.failure(), error.what(),

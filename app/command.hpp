@@ -21,6 +21,7 @@ struct Option {
   std::vector<std::string> (*choices)() = nullptr;
   bool repeats = false;
   std::string_view letter = {};  ///< `-q`.
+  bool lists_choices = false;    ///< Its help ends with them.
 
   bool is_operand() const { return !name.starts_with('-'); }
 };

@@ -1,7 +1,6 @@
-#include "emit/shell.hpp"
+#include "gpuarch/variables.hpp"
 #include "json_answer.hpp"
 #include "options.hpp"
-#include "query/answers.hpp"
 
 namespace gpuarch::app {
 namespace {
@@ -15,8 +14,7 @@ constexpr Option for_tools{"--for",        "TOOL", "Print the variables of these
 
 Answer run_env(const Arguments& arguments, Notes& notes) {
   const Shell chosen = arguments.choice<Shell>(for_shell).value_or(Shell::sh);
-  Session session(request_of(arguments), notes);
-  const std::vector<Variable> variables = answer_env(session, arguments.items(for_tools));
+  const std::vector<Variable> variables = env(request_of(arguments, notes), arguments.items(for_tools)).value;
   if (!arguments.has(option::json)) {
     return {join(mapped(variables, [&](const Variable& variable) { return assignment(variable, chosen); }), "\n") +
             "\n"};
@@ -30,18 +28,16 @@ Answer run_env(const Arguments& arguments, Notes& notes) {
 
 Command env_command() {
   using namespace option;
-  return {
-      "env",
-      "Print every common architecture variable, to be evaluated",
-      "Prints the variables from which CMake, torch, hipcc, TileLang, tvm-ffi, Triton and XLA read their targets. A "
-      "tool "
-      "that cannot express the targets is left out with a warning. Check the status before evaluating: eval goes on "
-      "after a failure.",
-      {targets, for_shell, for_tools, device, backend, fallback, variant, ptx, strict, minimal, keep, compiler, cuda,
-       rocm},
-      {"vars=$(gpuarch env) && eval \"$vars\"", "gpuarch env --shell github a100 h100 >> \"$GITHUB_ENV\"",
-       "gpuarch env --for torch,cmake --shell dotenv > .env"},
-      run_env};
+  return {"env",
+          "Print every common architecture variable, to be evaluated",
+          "Prints the variables from which build tools read their targets. A tool that cannot express the targets is "
+          "left out with a warning. Check the status before evaluating: eval goes on "
+          "after a failure.",
+          {targets, for_shell, for_tools, device, backend, fallback, variant, ptx, strict, minimal, keep, compiler,
+           cuda, rocm, driver},
+          {"vars=$(gpuarch env) && eval \"$vars\"", "gpuarch env --shell github a100 h100 >> \"$GITHUB_ENV\"",
+           "gpuarch env --for torch,cmake --shell dotenv > .env"},
+          run_env};
 }
 
 }  // namespace gpuarch::app

@@ -1,31 +1,33 @@
+#include "gpuarch/gpuarch.hpp"
 #include "json_answer.hpp"
 #include "options.hpp"
-#include "query/answers.hpp"
+#include "targets/vendors.hpp"
 
 namespace gpuarch::app {
 namespace {
 
-constexpr Option for_tool{
-    "--for", "TOOL", "nvcc, nvrtc, clang, hipcc, cmake, torch, tvm, tilelang, tvm-ffi, triton, xla, kokkos or nvhpc",
-    Completes::choices, choices::tools};
+constexpr Option for_tool{.name = "--for",
+                          .value = "TOOL",
+                          .help = "The tool whose syntax to print",
+                          .completes = Completes::choices,
+                          .choices = choices::tools,
+                          .lists_choices = true};
 
 Json code_json(const Code& code) {
-  const char* machine_code = code.target.arch.backend == Backend::cuda ? "cubin" : "amdgpu";
-  return {{"kind", code.kind == CodeKind::ptx ? "ptx" : machine_code}, {"arch", code.target}};
+  return {{"kind", code.kind == CodeKind::ptx ? "ptx" : vendor_of(code.target).machine_code}, {"arch", code.target}};
 }
 
 Answer run_flags(const Arguments& arguments, Notes& notes) {
-  Request request = request_of(arguments);
+  Request request = request_of(arguments, notes);
   request.tool = arguments.value(for_tool);
-  Session session(request, notes);
-  const FlagsAnswer answer = answer_flags(session);
-  if (!arguments.has(option::json)) return {answer.flags.text + "\n"};
-  const Json compiler = {{"name", answer.toolchain.name}, {"path", or_null(answer.compiler_path)}};
+  const DetailedFlags answer = detailed_flags(request).value;
+  if (!arguments.has(option::json)) return {answer.flags + "\n"};
+  const Json compiler = {{"name", answer.compiler}, {"path", or_null(answer.compiler_path)}};
   return {json_text({{"tool", answer.tool},
-                     {"backend", answer.flags.plan.backend},
-                     {"flags", answer.flags.text},
-                     {"code", mapped(answer.flags.plan.codes, code_json)},
-                     {"compiler", answer.toolchain.checked ? compiler : Json()}},
+                     {"backend", answer.backend},
+                     {"flags", answer.flags},
+                     {"code", mapped(answer.code, code_json)},
+                     {"compiler", answer.compiler.empty() ? Json() : compiler}},
                     notes)};
 }
 
@@ -39,7 +41,7 @@ Command flags_command() {
       "Prints on one line what to compile for, checked against the compiler that the tool would use. The tool is nvcc "
       "for NVIDIA GPUs and hipcc for AMD ones unless --for names another. With no GPU it fails and prints nothing, so "
       "check its status: the shell and Make go on after a command substitution fails.",
-      {targets, for_tool, device, backend, fallback, variant, ptx, strict, minimal, keep, compiler, cuda, rocm},
+      {targets, for_tool, device, backend, fallback, variant, ptx, strict, minimal, keep, compiler, cuda, rocm, driver},
       {"flags=$(gpuarch flags) && nvcc $flags kernel.cu", "gpuarch flags --for cmake a100 h100",
        "gpuarch flags --for torch --cuda 12.4 --ptx ampere ada", "gpuarch flags --fallback '8.0;9.0'"},
       run_flags};

@@ -29,7 +29,7 @@ std::string two_columns(const Entries& entries) {
 template <class Options>
 std::string option_list(const Options& options) {
   return two_columns(
-      mapped(options, [](const Option& option) { return std::pair(option_title(option), option.help); }));
+      mapped(options, [](const Option& option) { return std::pair(option_title(option), option_help(option)); }));
 }
 
 std::string example_list(const std::vector<std::string_view>& examples) {
@@ -41,6 +41,10 @@ std::string example_list(const std::vector<std::string_view>& examples) {
 std::string option_title(const Option& option) {
   return text("{}{}{}{}{}", option.letter, option.letter.empty() ? "" : ", ", option.name,
               option.value.empty() ? "" : " ", option.value);
+}
+
+std::string option_help(const Option& option) {
+  return option.lists_choices ? text("{}: {}", option.help, join(option.choices(), ", ")) : std::string(option.help);
 }
 
 std::string usage(const Command& command) {

@@ -18,6 +18,8 @@ std::string usage(const Command& command);
 /// `-q, --quiet`, `--from FILE`.
 std::string option_title(const Option& option);
 
+std::string option_help(const Option& option);
+
 using Entry = std::pair<std::string_view, std::string_view>;
 
 inline constexpr Entry exit_codes[] = {

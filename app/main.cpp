@@ -1,11 +1,9 @@
-#include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
 
 #include "gpuarch/error.hpp"
 #include "options.hpp"
-#include "os/files.hpp"
 #include "parser.hpp"
 #include "probe/helper.hpp"
 #include "terminal.hpp"
@@ -41,7 +39,7 @@ int run(std::vector<std::string> words) {
     if (const auto backend = parse_backend(words[1])) probe::run_helper(*backend);
   }
   const Answer answer = answer_of(parse_command_line(std::move(words)));
-  if (!os::write_all(STDOUT_FILENO, answer.output)) {
+  if (!os::write(Stream::answer, answer.output)) {
     throw Error(Failure::bad_input, "cannot write the answer: " + std::generic_category().message(errno));
   }
   return answer.yes ? 0 : 1;

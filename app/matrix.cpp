@@ -1,6 +1,6 @@
-#include "matrix/formats.hpp"
+#include "gpuarch/matrix.hpp"
+#include "gpuarch/error.hpp"
 #include "options.hpp"
-#include "query/session.hpp"
 #include "support/format.hpp"
 #include "terminal.hpp"
 
@@ -25,7 +25,7 @@ std::string matrix_text(const std::vector<MatrixRow>& rows, MatrixFormat chosen)
     case MatrixFormat::table: break;
   }
   return table({"NAME", "RELEASE", "ARCHS", "SKIPPED"}, mapped(rows, [](const MatrixRow& row) {
-                 return Row{row.name, row.release->facts->release, row.archs, Cell(row.skipped, Colour::yellow)};
+                 return Row{row.name, row.release, join(row.archs, " "), Cell(join(row.skipped, " "), Colour::yellow)};
                }));
 }
 
@@ -35,24 +35,10 @@ Answer run_matrix(const Arguments& arguments, Notes& notes) {
     throw Error(Failure::bad_input, text("--json and --format {} disagree", arguments.value(matrix_format)),
                 "the formats github and axis are JSON");
   }
-  MatrixRequest matrix{.per_arch = arguments.has(per_arch)};
-  for (const std::string& name : arguments.items(cuda_releases))
-    matrix.releases.push_back(&named_release(Backend::cuda, name));
-  for (const std::string& name : arguments.items(rocm_releases))
-    matrix.releases.push_back(&named_release(Backend::rocm, name));
-
-  Request request = request_of(arguments);
-  // Here snapshots add to the targets: both are GPUs to support.
-  if (request.targets && !request.from.empty()) *request.targets += "\nnative";
-  Session session(request, notes);
-  matrix.rules = session.rules();
-  const Selection selection = session.select();
-  matrix.wishes = selection.wishes;
-  matrix.fleet = selection.fleet ? &*selection.fleet : nullptr;
-  matrix.backend_of_all = request.backend.value_or(Backend::cuda);
-  std::erase_if(matrix.releases,
-                [&](const Release* release) { return request.backend.value_or(release->backend) != release->backend; });
-  return {matrix_text(make_matrix(matrix, notes), chosen)};
+  Request request = request_of(arguments, notes);
+  request.cuda = request.rocm = "";  // Here they are lists.
+  const MatrixOptions options{arguments.items(cuda_releases), arguments.items(rocm_releases), arguments.has(per_arch)};
+  return {matrix_text(matrix(request, options).value, chosen)};
 }
 
 }  // namespace
@@ -65,10 +51,10 @@ Command matrix_command() {
       "Prints a job for each CUDA and ROCm release, with the targets that it can build, ready for nvcc or hipcc, CMake "
       "and "
       "torch. The GPUs are the targets and those in the snapshots. Without releases, it takes the newest that builds "
-      "them all, or the fewest that do. A target that no job covers is exit 5.",
+      "them all and that their drivers run, or the fewest that do. A target that no job covers is exit 5.",
       {targets, cuda_releases, rocm_releases, matrix_format, per_arch, device, backend, fallback, variant, ptx,
        reworded(strict, "Skip a target rather than use other code in its place, and fail if a snapshot's driver did"),
-       minimal, keep},
+       minimal, keep, driver},
       {"gpuarch matrix v100 a100 h100 --cuda 12.9,13.0", "nvidia-smi --query-gpu=name --format=csv | gpuarch matrix -",
        "gpuarch matrix --from fleet/ --minimal --format table"},
       run_matrix};

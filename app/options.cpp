@@ -1,14 +1,17 @@
 #include "options.hpp"
 
-#include "emit/tool.hpp"
+#include "gpuarch/error.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
-#include "query/session.hpp"
 #include "support/format.hpp"
+#include "support/seconds.hpp"
 #include "support/strings.hpp"
 #include "targets/facts.hpp"
 #include "targets/products.hpp"
+#include "targets/toolkits.hpp"
+#include "targets/vendors.hpp"
 #include "terminal.hpp"
+#include "tools/registry.hpp"
 
 namespace gpuarch::app {
 namespace {
@@ -19,13 +22,20 @@ std::vector<std::string> versions_of(Backend backend) {
   return mapped(releases(backend), [](const Release& release) { return to_string(release.version); });
 }
 
-/// Arguments are joined, so that a name of several words needs no quotes.
-std::string target_list(const std::vector<std::string>& arguments) {
-  std::string list;
+/// Each source is a list of its own. Only operands that are bare words join, so that `RTX 4090` needs no quotes.
+std::vector<std::string> target_lists(const std::vector<std::string>& arguments, bool may_join) {
+  std::vector<std::string> lists;
+  bool is_open = false;
   for (const std::string& argument : arguments) {
-    list += argument == "-" ? text("\n{}\n", os::Input("-").read_all(target_list_limit_mib)) : argument + " ";
+    const bool is_words = may_join && argument != "-" && argument.find_first_of("#\r\n") == std::string::npos;
+    if (is_open && is_words) {
+      lists.back() += " " + argument;
+    } else {
+      lists.push_back(argument == "-" ? os::Input("-").read_all(target_list_limit_mib) : argument);
+    }
+    is_open = is_words;
   }
-  return list;
+  return lists;
 }
 
 }  // namespace
@@ -37,7 +47,7 @@ std::vector<std::string> choices::targets() {
     if (const std::string generation(facts_of(arch)->generation); !generation.empty()) add_once(names, generation);
   }
   for (const catalog::Product& product : catalog::products()) {
-    const std::string name = lower(short_name(product));
+    const std::string name = lower(short_name(product.name));
     add_once(names, join(split(name, " ()"), "-"));
   }
   return names;
@@ -51,12 +61,14 @@ std::vector<std::string> choices::features() {
   return mapped(catalog::features(), [](const catalog::Feature& feature) { return std::string(feature.name); });
 }
 
-std::vector<std::string> choices::backends() { return {"cuda", "rocm"}; }
+std::vector<std::string> choices::backends() {
+  return mapped(vendors, [](const Vendor& vendor) { return std::string(vendor.option); });
+}
 std::vector<std::string> choices::variants() { return {"plain", "specific", "family"}; }
 std::vector<std::string> choices::cuda_releases() { return versions_of(Backend::cuda); }
 std::vector<std::string> choices::rocm_releases() { return versions_of(Backend::rocm); }
 
-Request request_of(const Arguments& arguments, const Option& targets) {
+Request request_of(const Arguments& arguments, Notes& notes, const Option& targets) {
   Request request{.from = arguments.all(option::from),
                   .fallback = arguments.value(option::fallback),
                   .device = arguments.value(option::device),
@@ -78,7 +90,10 @@ Request request_of(const Arguments& arguments, const Option& targets) {
   if (stdin_uses(targets) + stdin_uses(option::from) + stdin_uses(option::log_file) > 1) {
     throw Error(Failure::bad_input, "stdin (-) is named twice, and can be read once");
   }
-  if (arguments.has(targets)) request.targets = target_list(arguments.all(targets));
+  request.more_targets = target_lists(arguments.all(targets), targets.is_operand());
+  request.driver = arguments.value(option::driver);
+  request.on_warning = [&notes](const std::string& warning) { notes.warn(warning); };
+  request.on_step = [&notes](const std::string& step) { notes.explain(step); };
   if (!arguments.has(option::quiet)) {
     request.on_slow = [](const std::string& what) {
       if (is_terminal(Stream::errors)) say("waiting", Colour::cyan, text("for {} (--timeout sets the limit)", what));

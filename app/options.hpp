@@ -44,6 +44,8 @@ inline constexpr Option backend{"--backend", "BACKEND", "Use one vendor's GPUs: 
 inline constexpr Option fallback{"--fallback", "TARGETS", "Use these where there is no GPU or its driver fails",
                                  Completes::choices, choices::targets};
 
+inline constexpr Option driver{"--driver", "VERSION",
+                               "The driver of the GPUs that were named: its CUDA version (12.2) or its own (535)"};
 inline constexpr Option variant{"--variant", "VARIANT",
                                 "plain (sm_100), specific (sm_100a) or family (sm_100f, gfx11-generic)",
                                 Completes::choices, choices::variants};
@@ -68,7 +70,8 @@ constexpr Option reworded(Option option, std::string_view help, bool repeats = f
 
 }  // namespace option
 
-/// The request that the shared options make. The targets are those of `targets`, which may be an option such as `--on`.
-Request request_of(const Arguments& arguments, const Option& targets = option::targets);
+/// The request that the shared options make, which tells `notes` what the library notes. The targets are those of
+/// `targets`, which may be an option such as `--on`.
+Request request_of(const Arguments& arguments, Notes& notes, const Option& targets = option::targets);
 
 }  // namespace gpuarch::app

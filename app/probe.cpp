@@ -1,8 +1,8 @@
-#include "doctor/machine/torch_code.hpp"
+#include "gpuarch/gpuarch.hpp"
 #include "json_answer.hpp"
 #include "machine/machine.hpp"
+#include "machine/snapshot.hpp"
 #include "options.hpp"
-#include "query/session.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::app {
@@ -49,13 +49,10 @@ Row compiler_row(const Compiler& compiler) {
 }
 
 Answer run_probe(const Arguments& arguments, Notes& notes) {
-  Session session(request_of(arguments), notes);
-  Machine machine = session.whole_machine();
-  if (session.snapshot() != nullptr && !arguments.has(option::from))
-    notes.warn("this is the snapshot that GPUARCH_FROM names, not this machine");
-  if (arguments.has(option::json) && session.snapshot() == nullptr) doctor::read_torch_code(machine);
-  if (arguments.has(option::json)) return {json_text(Json::parse(to_json_text(machine)))};
-
+  const Request request = request_of(arguments, notes);
+  if (arguments.has(option::json)) return {json_text(Json::parse(to_json_text(snapshot(request).value)))};
+  // As a snapshot has it, without the home folder: this too is pasted into bug reports.
+  const Machine machine = parse_snapshot(to_json_text(gpuarch::machine(request)));
   const std::string devices =
       table({"GPU", "NAME", "ARCH", "MEMORY", "UNITS", "PCI"}, mapped(machine.devices, device_row));
   const std::string drivers =

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpuarch/info.hpp"
 #include "support/json.hpp"
-#include "targets/profile.hpp"
 
 namespace gpuarch::app {
 

@@ -1,9 +1,6 @@
 #include "terminal.hpp"
 
-#include <unistd.h>
-
 #include "os/environment.hpp"
-#include "os/files.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
@@ -19,8 +16,6 @@ std::size_t columns(std::string_view utf8) {
 
 }  // namespace
 
-bool is_terminal(Stream stream) { return ::isatty(static_cast<int>(stream)) != 0; }
-
 std::string painted(std::string_view raw, Colour colour, Stream stream) {
   std::string safe = printable(raw);
   if (colour == Colour::none || !os::setting("NO_COLOR").empty() || os::setting("TERM") == "dumb" ||
@@ -30,8 +25,8 @@ std::string painted(std::string_view raw, Colour colour, Stream stream) {
 }
 
 void say(std::string_view kind, Colour colour, std::string_view message, std::string_view detail) {
-  os::write_all(STDERR_FILENO, text("gpuarch: {}: {}\n{}", painted(kind, colour, Stream::errors), printable(message),
-                                    detail.empty() ? "" : text("  {}\n", printable(detail))));
+  os::write(Stream::errors, text("gpuarch: {}: {}\n{}", painted(kind, colour, Stream::errors), printable(message),
+                                 detail.empty() ? "" : text("  {}\n", printable(detail))));
 }
 
 std::string table(const std::vector<std::string_view>& titles, std::vector<Row> rows, std::string_view indent) {

@@ -6,14 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "os/streams.hpp"
 #include "support/byte_size.hpp"
 
 namespace gpuarch::app {
 
-enum class Stream { answer = 1, errors = 2 };
-enum class Colour { none = 0, bold = 1, red = 31, green = 32, yellow = 33, cyan = 36 };
+using os::is_terminal;
+using os::Stream;
 
-bool is_terminal(Stream stream);
+enum class Colour { none = 0, bold = 1, red = 31, green = 32, yellow = 33, cyan = 36 };
 
 /// Printable, and coloured if the stream is a terminal and `NO_COLOR` is not set.
 std::string painted(std::string_view raw, Colour colour, Stream stream = Stream::answer);

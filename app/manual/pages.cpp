@@ -18,7 +18,7 @@ std::string roff(std::string_view plain) { return escaped(plain, {{'-', "\\-"}, 
 
 template <class Options>
 auto entries_of(const Options& options) {
-  return mapped(options, [](const Option& option) { return std::pair(option_title(option), option.help); });
+  return mapped(options, [](const Option& option) { return std::pair(option_title(option), option_help(option)); });
 }
 
 template <class Entries>

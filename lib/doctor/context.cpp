@@ -1,6 +1,7 @@
 #include "doctor/context.hpp"
 
 #include "machine/machine.hpp"
+#include "resolve/devices.hpp"
 
 namespace gpuarch::doctor {
 
@@ -9,16 +10,14 @@ const System& Context::system() const {
   return machine.system ? *machine.system : unknown;
 }
 
-std::string Context::variable(std::string_view name) const {
-  const auto found = machine.environment.find(std::string(name));
-  return found == machine.environment.end() ? "" : found->second;
-}
+std::string Context::variable(std::string_view name) const { return variable_of(machine, name); }
 
 std::vector<Wish> Context::gpus_of(Backend backend) const {
   return filtered(gpus, [&](const Wish& wish) { return wish.backend() == backend; });
 }
 
 std::optional<Version> Context::cuda_driver() const {
+  if (named_driver && named_driver->backend == Backend::cuda) return named_driver->version;
   const bool serves_them =
       !gpus_named || find_first(machine.devices, [&](const Device& device) {
                        return includes(mapped(gpus_of(Backend::cuda), &Wish::target), device.target);
@@ -27,43 +26,39 @@ std::optional<Version> Context::cuda_driver() const {
   return serves_them && driver.status == DriverStatus::ok ? driver.version : std::nullopt;
 }
 
+Obstacle Context::driver_obstacle(const std::optional<Version>& cuda) const {
+  return gpuarch::driver_obstacle(Backend::cuda, cuda, cuda_driver());
+}
+
+// A program brings its HIP runtime or finds it, so the machine's says little of what will load the code.
 Gpu Context::gpu_for(const Wish& wish) const {
-  return {wish.target, wish.backend() == Backend::cuda ? cuda_driver() : std::nullopt};
+  return {wish.target, vendor_of(wish.target).has_ptx ? cuda_driver() : std::nullopt};
+}
+
+Destination Context::destination_of(const Wish& wish) const {
+  Destination destination = gpus_named && !gpus_at_hand ? Destination{} : destination_in(machine, wish.target);
+  destination.gpu = gpu_for(wish);
+  return destination;
 }
 
 std::optional<Shortfall> Context::shortfall(const std::vector<Code>& codes, Backend backend) const {
   std::optional<Shortfall> worst;
   for (const Wish& wish : gpus_of(backend)) {
-    const Gpu gpu = gpu_for(wish);
-    Fit best{Verdict::no, "there is no code"};
-    for (const Code& code : codes) {
-      // Of equal verdicts the last is kept, as the newest code has the most telling reason.
-      if (Fit fit = runs_on(code, gpu); fit.verdict <= best.verdict) best = std::move(fit);
-    }
-    if (best.verdict > (worst ? worst->fit.verdict : Verdict::native)) worst = Shortfall{wish, best};
+    const Ruling ruling = will_run({codes}, {gpu_for(wish)});
+    if (ruling.verdict > (worst ? worst->ruling.verdict : Verdict::native)) worst = Shortfall{wish, ruling};
   }
   return worst;
 }
 
 const Compiler* Context::compiler_for(const Tool& tool, Backend backend) const {
-  const std::optional<CompilerUse>& use = tool.use(backend);
-  return use && use->kind ? compiler_in_use(*use, machine.compilers) : nullptr;
+  const Dialect* dialect = tool.dialect(backend);
+  return dialect != nullptr && dialect->compiler.kind ? compiler_in_use(dialect->compiler, machine.compilers) : nullptr;
 }
 
 Toolchain Context::toolchain_for(const Tool& tool, Backend backend) const {
   const Compiler* compiler = compiler_for(tool, backend);
   const bool answered = compiler != nullptr && compiler->error.empty() && !compiler->archs.empty();
   return answered ? toolchain_of(*compiler, backend) : unchecked_toolchain(backend);
-}
-
-std::vector<Code> with_ptx(const std::vector<Target>& targets, Backend backend) {
-  std::vector<Code> codes;
-  for (const Target& target : targets) {
-    if (target.arch.backend != backend) continue;
-    codes.push_back({target});
-    if (backend == Backend::cuda) codes.push_back({target, CodeKind::ptx});
-  }
-  return codes;
 }
 
 std::vector<Arch> archs_of(const std::vector<Code>& codes) {

@@ -6,19 +6,21 @@
 #include <string_view>
 #include <vector>
 
+#include "compat/will_run.hpp"
 #include "doctor/finding.hpp"
-#include "emit/tool.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
+#include "targets/vendors.hpp"
+#include "tools/registry.hpp"
 
 namespace gpuarch::doctor {
 
 /// How some code fares on the GPU that it serves worst.
 struct Shortfall {
   Wish gpu;
-  Fit fit;
+  Ruling ruling;
 };
 
 struct Context {
@@ -26,6 +28,8 @@ struct Context {
   std::vector<Wish> gpus;     ///< Those that code must run on. Empty if none is known.
   bool gpus_named = false;    ///< The user named them, so the machine's driver may not be theirs.
   bool gpus_at_hand = false;  ///< A compiler that ran here and now would see them.
+
+  std::optional<Driver> named_driver = {};
 
   /// All unknown if the snapshot lacks it.
   const System& system() const;
@@ -35,8 +39,13 @@ struct Context {
   std::vector<Wish> gpus_of(Backend backend) const;
   /// With its driver, where that is known.
   Gpu gpu_for(const Wish& wish) const;
+  /// With the machine's variables too.
+  Destination destination_of(const Wish& wish) const;
+  /// What the GPUs' CUDA driver holds against all that this version builds.
+  Obstacle driver_obstacle(const std::optional<Version>& cuda) const;
   /// The release that the GPUs' CUDA driver supports, where that is known.
   std::optional<Version> cuda_driver() const;
+  /// The variables that steer the driver are left aside, as they have findings of their own.
   /// Nothing if the code runs natively on each of the vendor's GPUs, and if the vendor has none.
   std::optional<Shortfall> shortfall(const std::vector<Code>& codes, Backend backend) const;
 
@@ -45,9 +54,6 @@ struct Context {
   /// Unchecked where there is no such compiler that works.
   Toolchain toolchain_for(const Tool& tool, Backend backend) const;
 };
-
-/// What a compiler makes of one vendor's bare targets: machine code, and for NVIDIA PTX too.
-std::vector<Code> with_ptx(const std::vector<Target>& targets, Backend backend);
 
 std::vector<Arch> archs_of(const std::vector<Code>& codes);
 

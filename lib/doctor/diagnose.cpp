@@ -1,8 +1,8 @@
 #include "doctor/diagnose.hpp"
 
-#include "doctor/project/rules.hpp"
 #include "doctor/log/rules.hpp"
 #include "doctor/machine/rules.hpp"
+#include "doctor/project/rules.hpp"
 #include "machine/machine.hpp"
 #include "resolve/devices.hpp"
 #include "targets/names.hpp"
@@ -13,7 +13,7 @@ namespace {
 std::vector<Wish> detected_gpus(const Machine& machine) {
   try {
     Notes unheard;
-    return mapped(choose_devices(machine, {}, unheard), wish_for);
+    return mapped(choose_devices(machine, {}, unheard), wish_of);
   } catch (const Error&) {
     // The rules about drivers say why.
     return {};
@@ -21,27 +21,17 @@ std::vector<Wish> detected_gpus(const Machine& machine) {
 }
 
 Context context_of(const Evidence& evidence) {
-  Context context{.machine = evidence.machine, .gpus_named = evidence.named_gpus.has_value()};
-  const Wishes wishes = evidence.named_gpus.value_or(Wishes{.native = true});
-  if (wishes.wants_all()) {
-    throw Error(Failure::bad_input, "'all' and 'all-major' mean a compiler's targets, and this command is about GPUs",
-                "name GPUs, architectures or generations");
-  }
-  std::vector<Wish> gpus = wishes.native ? detected_gpus(evidence.machine) : std::vector<Wish>{};
-  for (Wish wish : wishes.named) {
-    // `sm_90` names a GPU here, so its fix unlocks the whole chip.
-    wish.target.variant = Variant::plain;
-    gpus.push_back({.target = wish.target,
-                    .origin = wish.origin == Wish::Origin::group ? wish.origin : Wish::Origin::gpu,
-                    .label = wish.label,
-                    .integrated = wish.integrated});
-  }
-  for (const Wish& gpu : gpus) {
-    if (!includes(mapped(context.gpus, &Wish::target), gpu.target)) context.gpus.push_back(gpu);
-  }
+  Context context{.machine = evidence.machine,
+                  .gpus_named = evidence.named_gpus.has_value(),
+                  .named_driver = evidence.named_driver};
+  Wishes wishes = evidence.named_gpus.value_or(Wishes{.native = true});
+  const std::vector<Wish> detected = wishes.native ? detected_gpus(evidence.machine) : std::vector<Wish>{};
+  wishes.named.insert(wishes.named.begin(), detected.begin(), detected.end());
+  context.gpus = wishes.gpus();
   const auto present = mapped(evidence.machine.devices, [](const Device& device) { return device.target.arch; });
-  context.gpus_at_hand = evidence.is_this_machine &&
-                         std::ranges::all_of(gpus, [&](const Wish& gpu) { return includes(present, gpu.target.arch); });
+  context.gpus_at_hand = evidence.is_this_machine && std::ranges::all_of(context.gpus, [&](const Wish& gpu) {
+                           return includes(present, gpu.target.arch);
+                         });
   return context;
 }
 
@@ -94,15 +84,25 @@ Findings beside(const Findings& own, const Findings& of_machine) {
   return kept;
 }
 
+CompiledSources sources_of(const Trace& trace) {
+  const SourceGroup& group = trace.group;
+  return {group.compiler, trace.toolchain.checked ? trace.toolchain.name : to_string(group.kind),
+          group.backend,  group.count,
+          group.sources,  trace.codes,
+          trace.origin,   trace.verdict};
+}
+
 }  // namespace
 
-Diagnosis diagnose(const Evidence& evidence) {
+Diagnosis diagnosis_of(const Evidence& evidence) {
   const Context context = context_of(evidence);
-  Diagnosis diagnosis{.gpus = context.gpus};
+  Diagnosis diagnosis{
+      mapped(context.gpus, [](const Wish& gpu) { return Diagnosis::GpuName{gpu.target, to_string(gpu)}; })};
   Findings own;
   if (evidence.build) {
-    diagnosis.sources = trace_build(context, *evidence.build);
-    check_configuration(context, *evidence.build, diagnosis.sources, own);
+    const std::vector<Trace> traces = trace_build(context, *evidence.build);
+    diagnosis.sources = mapped(traces, sources_of);
+    check_configuration(context, *evidence.build, traces, own);
     check_built_files(context, *evidence.build, own);
   }
   if (evidence.log) check_log(context, *evidence.log, own);
@@ -113,6 +113,7 @@ Diagnosis diagnose(const Evidence& evidence) {
     diagnosis.findings = causes_first(machine_findings(context));
   }
   if (context.gpus.empty()) diagnosis.findings.push_back(no_gpu(context));
+  diagnosis.ok = !includes(mapped(diagnosis.findings, &Finding::severity), Severity::error);
   return diagnosis;
 }
 

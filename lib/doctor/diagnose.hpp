@@ -3,9 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "doctor/project/trace.hpp"
 #include "doctor/log/scan.hpp"
-#include "doctor/machine/defaults.hpp"
+#include "doctor/project/trace.hpp"
 
 namespace gpuarch::doctor {
 
@@ -14,19 +13,13 @@ struct Evidence {
   Machine machine;
   bool is_this_machine = true;
   std::optional<Wishes> named_gpus = {};
+  std::optional<Driver> named_driver = {};
   std::optional<BuildFolder> build = {};
   std::optional<Log> log = {};
 };
 
-struct Diagnosis {
-  std::vector<Wish> gpus;
-  std::vector<ToolDefault> defaults;  ///< Empty for a build or a log.
-  std::vector<Trace> sources;
-  Findings findings;
-};
-
 /// Reads nothing. Given a build or a log, it reports the machine's findings only where they explain one of theirs.
 /// Throws bad input for named GPUs that are none.
-Diagnosis diagnose(const Evidence& evidence);
+Diagnosis diagnosis_of(const Evidence& evidence);
 
 }  // namespace gpuarch::doctor

@@ -32,11 +32,6 @@ void absorb(Finding& cause, const Finding& effect) {
 
 }  // namespace
 
-std::string to_string(Severity severity) {
-  constexpr const char* names[] = {"error", "warning", "note"};
-  return names[static_cast<int>(severity)];
-}
-
 Findings causes_first(Findings findings) {
   std::ranges::stable_sort(findings, {}, kind_of);
   // From the last, so that a chain of consequences ends up under its first cause.
@@ -53,3 +48,8 @@ Findings causes_first(Findings findings) {
 }
 
 }  // namespace gpuarch::doctor
+
+std::string gpuarch::to_string(Severity severity) {
+  constexpr const char* names[] = {"error", "warning", "note"};
+  return names[static_cast<int>(severity)];
+}

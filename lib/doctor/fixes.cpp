@@ -1,38 +1,17 @@
 #include "doctor/fixes.hpp"
 
-#include "emit/shell.hpp"
 #include "os/files.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {
 
-/// A snapshot keeps torch's list, not the source that the tool reads it from.
-Installed installed_of(const Context& context) {
-  Installed installed;
-  if (const auto& torch = context.system().torch) {
-    installed.python_source =
-        [source = text("supported_arches = [{}]", join(torch->extension_archs, ","))](const auto&) { return source; };
-  }
-  return installed;
-}
-
-bool driver_serves(const Context& context, Backend backend, const std::optional<Version>& toolkit) {
-  const auto driver = context.cuda_driver();
-  return backend != Backend::cuda || !driver || !toolkit || toolkit->major <= driver->major;
+bool driver_serves(const Context& context, const Toolchain& toolchain) {
+  return !vendor_of(toolchain.backend).has_ptx || context.driver_obstacle(toolchain.runtime) != Obstacle::runtime;
 }
 
 bool builds_all(const Toolchain& toolchain, const std::vector<Wish>& gpus) {
   return std::ranges::all_of(gpus, [&](const Wish& gpu) { return toolchain.spelling_of(gpu.target).has_value(); });
-}
-
-std::string in_words(const Tool& tool, const Flags& flags) {
-  if (tool.name == "cmake") {
-    const char* language = flags.plan.backend == Backend::cuda ? "CUDA" : "HIP";
-    return text("# configure with -DCMAKE_{}_ARCHITECTURES={}", language, shell_quote(flags.text));
-  }
-  if (tool.name == "tvm") return text("# name the target: tvm.target.Target({})", flags.text);
-  return text("# build with {}", flags.text);
 }
 
 }  // namespace
@@ -44,10 +23,10 @@ std::string shell_path(std::string_view path) {
 
 std::optional<Flags> flags_if_possible(const Context& context, const Tool& tool, const std::vector<Wish>& wishes,
                                        const Toolchain& toolchain) {
-  if (wishes.empty() || !tool.use(toolchain.backend)) return std::nullopt;
+  if (wishes.empty() || tool.dialect(toolchain.backend) == nullptr) return std::nullopt;
   try {
     Notes unheard;
-    return flags_for(tool, wishes, toolchain, {}, installed_of(context), unheard);
+    return flags_for(tool, wishes, toolchain, {}, context.machine, unheard);
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -68,11 +47,10 @@ std::string retarget(const Context& context, const Tool& tool, const std::vector
   if (!flags)
     return text("# this says why {} cannot take these GPUs: gpuarch flags --for {} {}", tool.name, tool.name,
                 join(mapped(wishes, &Wish::target), " "));
-  // CMake ignores its variable once it has a cache, and hipcc ignores its own beside any flag.
-  if (tool.variables == nullptr || tool.name == "cmake" || tool.name == "hipcc") return in_words(tool, *flags);
-  return join(mapped(tool.variables(flags->plan, flags->text),
-                     [](const Variable& each) { return assignment(each, Shell::sh); }),
-              "; ");
+  if (tool.advice != nullptr) return tool.advice(*flags);
+  const std::vector<Variable> variables = variables_for(tool, *flags);
+  if (variables.empty()) return "# build with " + flags->text;
+  return join(mapped(variables, [](const Variable& each) { return assignment(each, Shell::sh); }), "; ");
 }
 
 std::string retarget(const Context& context, const Tool& tool, Backend backend) {
@@ -82,28 +60,28 @@ std::string retarget(const Context& context, const Tool& tool, Backend backend) 
 const Compiler* fitting_compiler(const Context& context, CompilerKind kind, Backend backend) {
   const Compiler* best = nullptr;
   const auto compiles_its_ptx = [&](const Compiler& compiler) {
-    return compiler.version && compiler.version->release() <= context.cuda_driver();
+    return context.driver_obstacle(toolchain_of(compiler, backend).runtime) == Obstacle::none;
   };
   for (const Compiler& each : context.machine.compilers) {
     if (each.kind != kind || !each.error.empty()) continue;
     const Toolchain toolchain = toolchain_of(each, backend);
-    if (!builds_all(toolchain, context.gpus_of(backend)) || !driver_serves(context, backend, toolchain.release))
-      continue;
+    if (!builds_all(toolchain, context.gpus_of(backend)) || !driver_serves(context, toolchain)) continue;
     if (best == nullptr || (compiles_its_ptx(each) && !compiles_its_ptx(*best))) best = &each;
   }
   return best;
 }
 
 std::string switch_to(const Context& context, const Compiler& compiler) {
-  const bool nvidia = compiler.kind == CompilerKind::nvcc;
   const std::string folder = os::parent_folder(compiler.path);
   std::string fix = text("export PATH={}:\"$PATH\"", shell_path(folder));
-  if (compiler.kind == CompilerKind::clang) return fix;
+  const Vendor* vendor = find_first(vendors, [&](const Vendor& each) { return each.compiler == compiler.kind; });
+  if (vendor == nullptr) return fix;
   const std::string root = shell_path(os::parent_folder(folder));
-  fix += text(" {}={}", nvidia ? "CUDA_HOME" : "ROCM_PATH", root);
-  if (const char* name = nvidia ? "CUDA_PATH" : "ROCM_HOME"; !context.variable(name).empty())
-    fix += text(" {}={}", name, root);
-  if (nvidia && !context.variable("CUDACXX").empty()) fix += " CUDACXX=" + shell_path(compiler.path);
+  fix += text(" {}={}", vendor->home_variable, root);
+  if (!context.variable(vendor->other_home_variable).empty()) fix += text(" {}={}", vendor->other_home_variable, root);
+  // CMake refuses a hipcc in its variable.
+  if (compiler.kind == CompilerKind::nvcc && !context.variable(vendor->compiler_variable).empty())
+    fix += text(" {}={}", vendor->compiler_variable, shell_path(compiler.path));
   return fix;
 }
 
@@ -113,7 +91,7 @@ std::string fitting_releases(const Context& context, Backend backend) {
       filtered(all, [&](const Release& each) { return builds_all(toolchain_of(each), context.gpus_of(backend)); });
   if (building.empty()) return text("a {} release that knows the GPU", vendor_of(backend).toolkit);
   const auto served =
-      filtered(building, [&](const Release& each) { return driver_serves(context, backend, each.version); });
+      filtered(building, [&](const Release& each) { return driver_serves(context, toolchain_of(each)); });
   if (served.empty()) return text("{}, with {}", building.front(), driver_for(building.front().version));
   if (served.size() == 1) return to_string(served.front());
   if (served.back().version == all.back().version) return text("{} or later", served.front());

@@ -22,6 +22,11 @@ Driver driver_of(const Machine& machine, Backend backend) {
   return driver != nullptr ? *driver : Driver{backend};
 }
 
+std::string variable_of(const Machine& machine, std::string_view name) {
+  const auto found = machine.environment.find(std::string(name));
+  return found == machine.environment.end() ? "" : found->second;
+}
+
 bool has_failed(const Driver& driver) {
   return includes(
       std::initializer_list<DriverStatus>{DriverStatus::error, DriverStatus::crashed, DriverStatus::timeout},

@@ -10,6 +10,9 @@ namespace gpuarch {
 /// An absent driver, if the machine has no entry for this backend.
 Driver driver_of(const Machine& machine, Backend backend);
 
+/// Empty if it is unset.
+std::string variable_of(const Machine& machine, std::string_view name);
+
 /// Whether the driver could not say which GPUs there are, as opposed to saying that there are none.
 bool has_failed(const Driver& driver);
 

@@ -3,6 +3,7 @@
 #include "gpuarch/error.hpp"
 #include "machine/fields.hpp"
 #include "machine/system_json.hpp"
+#include "os/environment.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
@@ -103,13 +104,30 @@ void check_format(const Fields& fields) {
 
 }  // namespace
 
-std::string to_json_text(const Machine& machine) {
+std::string exact_snapshot(const Machine& machine) {
   return dump({{"format", snapshot_format},
                {"drivers", mapped(machine.drivers, write_driver)},
                {"devices", mapped(machine.devices, write_device)},
                {"compilers", mapped(machine.compilers, write_compiler)},
                {"environment", machine.environment},
-               {"system", machine.system ? write_system(*machine.system) : Json()}});
+               {"system", machine.system ? write_system(*machine.system) : Json()},
+               {"build_tools", mapped(machine.build_tools, write_tool)}});
+}
+
+// Done on the text, so that no field can be forgotten.
+std::string to_json_text(const Machine& machine) {
+  std::string json = exact_snapshot(machine);
+  std::string home = os::setting("HOME");
+  while (home.ends_with('/')) home.pop_back();
+  if (!home.starts_with('/')) return json;
+  home = dump(home);
+  home = home.substr(1, home.size() - 2);
+  for (std::size_t at = json.find(home); at != std::string::npos; at = json.find(home, at + 1)) {
+    const bool starts_path = includes(std::string_view("\"':=( IL"), json[at - 1]);
+    const bool ends_folder = includes(std::string_view("\"':) /"), json[at + home.size()]);
+    if (starts_path && ends_folder) json.replace(at, home.size(), "~");
+  }
+  return json;
 }
 
 Machine parse_snapshot(std::string_view json) {
@@ -124,6 +142,8 @@ Machine parse_snapshot(std::string_view json) {
   machine.compilers = mapped(fields.objects("compilers"), read_compiler);
   machine.environment = fields.string_map("environment");
   if (const auto system = fields.object("system")) machine.system = read_system(*system);
+  machine.build_tools = mapped(fields.objects("build_tools"), read_tool);
+  if (!fields.has("build_tools") && machine.system) machine.build_tools = tools_in(*machine.system);
   return machine;
 }
 

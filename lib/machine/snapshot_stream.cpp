@@ -1,5 +1,7 @@
 #include "machine/snapshot_stream.hpp"
 
+#include <set>
+
 #include "gpuarch/error.hpp"
 #include "machine/snapshot.hpp"
 #include "os/files.hpp"
@@ -117,20 +119,38 @@ void read_file(const std::string& path, const SnapshotVisitor& visit) {
   splitter.finish();
 }
 
-}  // namespace
-
-void read_snapshots(const std::string& path, const SnapshotVisitor& visit) {
-  if (path == "-" || !os::is_folder(path)) return read_file(path, visit);
+/// Says whether there was a file to read. `seen` holds the real paths of the folders so far, as links may loop.
+bool read_folder(const std::string& path, const SnapshotVisitor& visit, const UnreadVisitor& pass_over,
+                 std::set<std::string>& seen) {
+  seen.insert(os::real_path(path));
   bool any = false;
   for (const std::string& name : os::list_folder(path)) {
     // Logs often hold snapshots (slurm-1.out), so only what surely holds none is passed over.
-    const std::string file = text("{}/{}", path, name);
     if (name.starts_with('.') || lower(name).starts_with("readme") || name.ends_with(".md")) continue;
-    if (!os::is_file(file)) continue;
-    read_file(file, visit);
-    any = true;
+    const std::string entry = text("{}/{}", path, name);
+    if (os::is_file(entry)) {
+      read_file(entry, visit);
+      any = true;
+    } else if (!os::is_folder(entry)) {
+      pass_over(text("cannot read {}: it is {}", entry, os::exists(entry) ? "no file" : "a link that leads nowhere"));
+    } else if (seen.contains(os::real_path(entry))) {
+      continue;
+    } else if (read_folder(entry, visit, pass_over, seen)) {
+      any = true;
+    } else {
+      pass_over(text("the folder {} holds no snapshot that can be read", entry));
+    }
   }
-  if (!any) throw Error(Failure::bad_input, text("the folder {} holds no snapshot", printable(path)));
+  return any;
+}
+
+}  // namespace
+
+void read_snapshots(const std::string& path, const SnapshotVisitor& visit, const UnreadVisitor& pass_over) {
+  if (path == "-" || !os::is_folder(path)) return read_file(path, visit);
+  std::set<std::string> seen;
+  if (!read_folder(path, visit, pass_over, seen))
+    throw Error(Failure::bad_input, text("the folder {} holds no snapshot", printable(path)));
 }
 
 }  // namespace gpuarch

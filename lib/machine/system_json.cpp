@@ -1,9 +1,15 @@
 #include "machine/system_json.hpp"
 
 #include "support/ranges.hpp"
+#include "support/strings.hpp"
+#include "targets/names.hpp"
 
 namespace gpuarch {
 namespace {
+
+constexpr std::string_view torch_name = "torch";
+
+bool is_torch(const InstalledTool& tool) { return tool.name == torch_name; }
 
 Json write_pci_gpu(const PciGpu& gpu) {
   return {{"backend", gpu.backend}, {"address", gpu.address}, {"kernel_driver", or_null(gpu.kernel_driver)}};
@@ -50,6 +56,33 @@ Torch read_torch(const Fields& fields) {
 }
 
 }  // namespace
+
+Json write_tool(const InstalledTool& tool) {
+  return {{"name", tool.name},
+          {"version", or_null(tool.version)},
+          {"archs", tool.archs.empty() ? Json() : Json(tool.archs)}};
+}
+
+InstalledTool read_tool(const Fields& fields) {
+  return {fields.string("name"), fields.parsed("version", parse_version), fields.parsed_list("archs", parse_target)};
+}
+
+std::vector<InstalledTool> tools_in(const System& system) {
+  std::vector<InstalledTool> tools = mapped(system.tools, [](const std::string& name) { return InstalledTool{name}; });
+  if (!system.torch) return tools;
+  InstalledTool* torch = find_first(tools, is_torch);
+  if (torch == nullptr) torch = &tools.emplace_back(InstalledTool{std::string(torch_name)});
+  for (const std::string& arch : system.torch->extension_archs) {
+    if (const auto target = parse_target("sm_" + join(split(arch, "."), ""))) torch->archs.push_back(*target);
+  }
+  return tools;
+}
+
+void repeat_in(System& system, const std::vector<InstalledTool>& tools) {
+  system.tools = mapped(tools, &InstalledTool::name);
+  const InstalledTool* torch = find_first(tools, is_torch);
+  if (system.torch && torch != nullptr) system.torch->extension_archs = mapped(torch->archs, dotted);
+}
 
 Json write_system(const System& system) {
   return {{"pci_gpus", system.pci_gpus ? Json(mapped(*system.pci_gpus, write_pci_gpu)) : Json()},

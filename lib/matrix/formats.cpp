@@ -1,4 +1,6 @@
-#include "matrix/formats.hpp"
+#include "gpuarch/error.hpp"
+#include "gpuarch/matrix.hpp"
+#include "support/ranges.hpp"
 
 #include "support/json.hpp"
 #include "support/strings.hpp"
@@ -17,14 +19,14 @@ void check_limit(const std::vector<MatrixRow>& rows, std::size_t limit, std::str
 
 Json row_json(const MatrixRow& row) {
   return {{"name", row.name},
-          {"backend", row.release->backend},
-          {"toolkit", row.release->version},
-          {"release", or_null(row.release->facts->release)},
-          {"archs", row.archs},
+          {"backend", row.backend},
+          {"toolkit", row.toolkit},
+          {"release", or_null(row.release)},
+          {"archs", join(row.archs, " ")},
           {"flags", row.flags},
           {"cmake", or_null(row.cmake)},
           {"torch", or_null(row.torch)},
-          {"skipped", row.skipped}};
+          {"skipped", join(row.skipped, " ")}};
 }
 
 /// A JSON string is a YAML string too, and keeps 12.10 from being read as a number.

@@ -72,7 +72,7 @@ class Cache {
     const auto files =
         answer.drivers.empty() ? std::vector<std::string>{} : driver_files(answer.drivers.front(), options);
     const std::string body =
-        text("\n{}\n{}\n{}\n", os::time_since_boot().count(), to_json_text(answer), join(files, "\n"));
+        text("\n{}\n{}\n{}\n", os::time_since_boot().count(), exact_snapshot(answer), join(files, "\n"));
     const auto sum = checksum(key, body, files, asked);
     if (!is_a_result(answer) || !sum || body.size() > largest_entry) return folder_.remove(digest(key));
     folder_.write(digest(key), *sum + body);

@@ -21,7 +21,7 @@ constexpr std::string_view loading_mark = "gpuarch-loaded ";
 constexpr std::string_view answer_mark = "gpuarch-answer ";
 
 void send(int parent, std::string_view mark, const DriverReport& report) {
-  os::write_all(parent, text("\n{}{}\n", mark, to_json_text({{report.driver}, report.devices, {}, {}})));
+  os::write_all(parent, text("\n{}{}\n", mark, exact_snapshot({{report.driver}, report.devices, {}, {}})));
 }
 
 std::optional<DriverReport> receive(Backend backend, const std::string& output, std::string_view mark) {

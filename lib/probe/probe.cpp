@@ -3,8 +3,8 @@
 #include <future>
 
 #include "machine/machine.hpp"
-#include "machine/snapshot.hpp"
-#include "os/environment.hpp"
+#include "machine/system_json.hpp"
+#include "probe/build_tools.hpp"
 #include "probe/cache.hpp"
 #include "probe/cache_key.hpp"
 #include "probe/compilers.hpp"
@@ -12,7 +12,6 @@
 #include "probe/kfd.hpp"
 #include "probe/system.hpp"
 #include "probe/variables.hpp"
-#include "support/json.hpp"
 #include "support/ranges.hpp"
 #include "targets/facts.hpp"
 #include "targets/names.hpp"
@@ -44,22 +43,6 @@ DriverReport completed(const Machine& answer, const Options& options) {
   return report;
 }
 
-/// Done on the JSON text, so that no field can be forgotten.
-Machine without_home(const Machine& machine) {
-  std::string home = os::setting("HOME");
-  while (home.ends_with('/')) home.pop_back();
-  if (!home.starts_with('/')) return machine;
-  home = dump(home);
-  home = home.substr(1, home.size() - 2);
-  std::string json = to_json_text(machine);
-  for (std::size_t at = json.find(home); at != std::string::npos; at = json.find(home, at + 1)) {
-    const bool starts_path = includes(std::string_view("\"':=( IL"), json[at - 1]);
-    const bool ends_folder = includes(std::string_view("\"':) /"), json[at + home.size()]);
-    if (starts_path && ends_folder) json.replace(at, home.size(), "~");
-  }
-  return parse_snapshot(json);
-}
-
 }  // namespace
 
 Machine hardware(const std::vector<Backend>& wanted, const Options& options) {
@@ -82,8 +65,10 @@ Machine everything(const Options& options) {
   auto compilers = std::async(all_compilers, options);
   Machine machine = hardware({std::begin(backends), std::end(backends)}, options);
   machine.system = system_of(driver_of(machine, Backend::cuda), options.sysroot);
+  machine.build_tools = all_build_tools(options);
+  repeat_in(*machine.system, machine.build_tools);
   machine.compilers = compilers.get();
-  return without_home(machine);
+  return machine;
 }
 
 }  // namespace gpuarch::probe

@@ -30,7 +30,7 @@ struct Options {
 /// The drivers, devices and variables, for these backends only. Devices are numbered in the backends' order.
 Machine hardware(const std::vector<Backend>& wanted, const Options& options);
 
-/// Everything, asked afresh, with the home folder written as `~`.
+/// Everything, asked afresh.
 Machine everything(const Options& options);
 
 }  // namespace gpuarch::probe

@@ -5,6 +5,7 @@
 #include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
+#include "targets/vendors.hpp"
 
 namespace gpuarch::probe {
 namespace {
@@ -12,9 +13,9 @@ namespace {
 std::string content_of(const std::string& path) { return std::string(trim(os::read_if_possible(path).value_or(""))); }
 
 std::optional<Backend> pci_vendor_of(const std::string& pci_folder) {
-  const std::string vendor = content_of(pci_folder + "/vendor");
-  if (vendor == "0x10de") return Backend::cuda;
-  return vendor == "0x1002" ? std::optional(Backend::rocm) : std::nullopt;
+  const std::string id = content_of(pci_folder + "/vendor");
+  const Vendor* vendor = find_first(vendors, [&](const Vendor& each) { return each.pci_vendor == id; });
+  return vendor == nullptr ? std::nullopt : std::optional(vendor->backend);
 }
 
 std::optional<std::vector<PciGpu>> pci_gpus(const std::string& sysroot) {
@@ -35,7 +36,8 @@ std::optional<std::vector<PciGpu>> pci_gpus(const std::string& sysroot) {
 
 std::vector<DeviceNode> device_nodes(const std::string& sysroot) {
   // Not /dev/nvidia0: opening it starts the GPU.
-  std::vector<DeviceNode> nodes = {{Backend::cuda, "/dev/nvidiactl"}, {Backend::rocm, "/dev/kfd"}};
+  std::vector<DeviceNode> nodes =
+      mapped(vendors, [](const Vendor& each) { return DeviceNode{each.backend, std::string(each.control_node)}; });
   for (const std::string& folder : os::glob(sysroot, "sys/class/drm/renderD*")) {
     if (pci_vendor_of(folder + "/device") == Backend::rocm)
       nodes.push_back({Backend::rocm, "/dev/dri/" + os::file_name(folder)});
@@ -92,20 +94,7 @@ std::optional<Torch> installed_torch() {
     torch.backend = backend;
     torch.toolkit = parse_version(version.substr(0, version.find('.', version.find('.') + 1)));
   }
-  const std::string builder = content_of(torch.path + "/utils/cpp_extension.py");
-  for (const std::string_view arch : split(after(builder, "supported_arches = [", "]"), " \r\n,'\"")) {
-    torch.extension_archs.emplace_back(arch);
-  }
   return torch;
-}
-
-std::vector<std::string> installed_tools() {
-  std::vector<std::string> tools;
-  if (os::find_program("cmake")) tools.emplace_back("cmake");
-  for (const std::string_view package : {"torch", "tvm", "tilelang", "tvm_ffi", "triton"}) {
-    if (!in_python_packages(text("{}/__init__.py", package)).empty()) tools.push_back(join(split(package, "_"), "-"));
-  }
-  return tools;
 }
 
 }  // namespace
@@ -116,7 +105,7 @@ System system_of(const Driver& nvidia, const std::string& sysroot) {
           .nvidia_module_version = module_version(sysroot),
           .nvidia_library_version = library_version(nvidia),
           .container = container(sysroot),
-          .tools = installed_tools(),
+
           .torch = installed_torch()};
 }
 

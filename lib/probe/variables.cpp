@@ -2,6 +2,8 @@
 
 #include "os/environment.hpp"
 #include "support/strings.hpp"
+#include "targets/vendors.hpp"
+#include "tools/registry.hpp"
 
 namespace gpuarch::probe {
 namespace {
@@ -13,28 +15,24 @@ constexpr std::string_view recorded =
     // Where drivers and compilers are
     "LD_LIBRARY_PATH CUDA_HOME CUDA_PATH CUDACXX CUDAToolkit_ROOT NVHPC_ROOT ROCM_PATH ROCM_HOME HIP_PATH HIPCXX "
     "HIP_DEVICE_LIB_PATH CONDA_PREFIX VIRTUAL_ENV "
-    // What tools build for
-    "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS HCC_AMDGPU_TARGET CUDAARCHS TORCH_CUDA_ARCH_LIST PYTORCH_ROCM_ARCH "
-    "TVM_FFI_CUDA_ARCH_LIST TVM_FFI_ROCM_ARCH_LIST TVM_FFI_GPU_BACKEND TILELANG_DEFAULT_TARGET TRITON_OVERRIDE_ARCH "
-    "HERMETIC_CUDA_COMPUTE_CAPABILITIES TF_CUDA_COMPUTE_CAPABILITIES TF_ROCM_AMDGPU_TARGETS "
+    // Our own
     "GPUARCH_TARGETS GPUARCH_FROM GPUARCH_FALLBACK";
 
 }  // namespace
 
 std::map<std::string, std::string> recorded_variables() {
   std::map<std::string, std::string> variables;
-  for (const std::string_view name : split(recorded, " ")) {
+  std::vector<std::string_view> names = split(recorded, " ");
+  for (const Tool& tool : all_tools()) append(names, variable_names(tool));
+  for (const std::string_view name : names) {
     if (const auto value = os::variable(std::string(name))) variables.emplace(name, *value);
   }
   return variables;
 }
 
 std::string hiding_variable(Backend backend) {
-  // HIP obeys CUDA's variable too. One that starts with device 0 cannot hide every GPU.
-  const auto names = split(backend == Backend::cuda ? "CUDA_VISIBLE_DEVICES"
-                                                    : "ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES",
-                           " ");
-  for (const std::string_view name : names) {
+  // One that starts with device 0 cannot hide every GPU.
+  for (const std::string_view name : split(vendor_of(backend).visibility_variables, " ")) {
     const auto value = os::variable(std::string(name));
     if (value && *value != "0" && !value->starts_with("0,")) return std::string(name);
   }

@@ -8,21 +8,16 @@ namespace {
 
 using Test = std::function<bool(const Target&)>;
 
-std::vector<Code> codes_of(const Wish& wish, const Target& target) {
-  std::vector<Code> codes;
-  if (wish.machine_code) codes.push_back({target});
-  if (wish.ptx) codes.push_back({target, CodeKind::ptx});
-  return codes;
-}
-
 /// The best plain code among the candidates that still runs on the wish's GPU: machine code if any does, else PTX.
-std::vector<Code> nearest_that_runs(const Wish& wish, const std::vector<Target>& candidates, const Test& allowed,
-                                    bool ptx) {
+std::vector<Code> nearest_that_runs(const Wish& wish, const Toolchain& toolchain, const Test& allowed, bool ptx) {
+  const std::vector<Target>& candidates = toolchain.targets;
+  // The drivers of the toolchain's day have its name for the chip, which may be a lower number.
+  const Target chip = std::min(wish.target, toolchain.spelling_of(wish.target).value_or(wish.target));
   for (const CodeKind kind : {CodeKind::machine, CodeKind::ptx}) {
     if (kind == CodeKind::machine ? !wish.machine_code : !ptx) continue;
     for (auto target = candidates.rbegin(); target != candidates.rend(); ++target) {
       if (target->variant != Variant::plain || !allowed(*target)) continue;
-      if (runs_on({*target, kind}, {wish.target}).verdict > Verdict::jit) continue;
+      if (runs_on({*target, kind}, {chip}).verdict > Verdict::jit) continue;
       return kind == CodeKind::machine ? codes_of(wish, *target) : std::vector<Code>{{*target, kind}};
     }
   }
@@ -34,32 +29,32 @@ std::string describe_substitute(const std::vector<Code>& codes) {
   return text("{} PTX, which the driver compiles at the first run", codes.front());
 }
 
-Target wanted_amd(const Wish& wish, const Setting& setting) {
+Target wanted_amd(const Wish& wish, const Terms& terms) {
   const Arch& arch = wish.target.arch;
-  const auto variant = setting.rules.variant;
+  const auto variant = terms.rules.variant;
   if (variant == Variant::specific || (!variant && wish.origin == Wish::Origin::typed)) return wish.target;
   if (variant != Variant::family || arch.generic) return {arch};
   if (const auto generic = family_of(arch)) return {*generic};
-  setting.notes.explain(text("{} belongs to no generic target", arch));
+  terms.notes.explain(text("{} belongs to no generic target", arch));
   return {arch};
 }
 
-Target wanted_nvidia(const Wish& wish, const Setting& setting) {
-  const bool whole_chip = wish.origin == Wish::Origin::gpu && !setting.rules.shipped && !setting.limits.plain_only;
+Target wanted_nvidia(const Wish& wish, const Terms& terms) {
+  const bool whole_chip = wish.origin == Wish::Origin::gpu && !terms.rules.shipped && !terms.limits.plain_only;
   const Target wanted{wish.target.arch,
-                      setting.rules.variant.value_or(whole_chip ? Variant::specific : wish.target.variant)};
+                      terms.rules.variant.value_or(whole_chip ? Variant::specific : wish.target.variant)};
   if (wanted == wish.target) return wanted;
   // For a GPU newer than the catalog, only the compiler knows which variants there are.
-  const bool exists = includes(variants_of(wanted.arch), wanted) || includes(setting.toolchain.targets, wanted);
+  const bool exists = includes(variants_of(wanted.arch), wanted) || includes(terms.toolchain.targets, wanted);
   if (exists) return wanted;
-  if (setting.rules.variant) setting.notes.explain(text("there is no {}", wanted));
+  if (terms.rules.variant) terms.notes.explain(text("there is no {}", wanted));
   return wish.target;
 }
 
-/// Rule 4: what the compiler can do.
-std::vector<Code> compilable_code(const Wish& wish, const Setting& setting) {
-  const auto& [toolchain, limits, rules, notes] = setting;
-  const Target wanted = wanted_target(wish, setting);
+/// What the compiler can do for a wish.
+std::vector<Code> compilable_code(const Wish& wish, const Terms& terms) {
+  const auto& [toolchain, limits, rules, notes] = terms;
+  const Target wanted = wanted_target(wish, terms);
   if (const auto named = toolchain.spelling_of(wanted)) {
     if (named->arch != wanted.arch) notes.explain(text("{} calls {} {}", toolchain.name, wanted, *named));
     return codes_of(wish, *named);
@@ -75,7 +70,7 @@ std::vector<Code> compilable_code(const Wish& wish, const Setting& setting) {
     return codes_of(wish, *plain);
   }
 
-  std::vector<Code> codes = nearest_that_runs(wish, toolchain.targets, [](const Target&) { return true; }, true);
+  std::vector<Code> codes = nearest_that_runs(wish, toolchain, [](const Target&) { return true; }, true);
   if (codes.empty() || rules.strict) throw cannot_compile(wish, toolchain);
   const Target family{codes.front().target.arch, Variant::family};
   if (wanted.variant == Variant::family && toolchain.builds(family) &&
@@ -88,19 +83,19 @@ std::vector<Code> compilable_code(const Wish& wish, const Setting& setting) {
 }
 
 /// The targets that together do all that one the tool refuses would do, or else the one that loses least.
-std::vector<Target> stand_ins(const Wish& wish, const Target& refused, const Setting& setting) {
-  const auto usable = [&](const Target& target) { return setting.usable(target); };
+std::vector<Target> stand_ins(const Wish& wish, const Target& refused, const Terms& terms) {
+  const auto usable = [&](const Target& target) { return terms.usable(target); };
   if (usable(without_modes(refused))) return {without_modes(refused)};
   for (const Arch& name : all_names(refused.arch)) {
     if (usable({name, refused.variant})) return {{name, refused.variant}};
   }
   if (refused.variant == Variant::family || refused.arch.generic) {
     const bool one_chip = wish.origin == Wish::Origin::gpu ||
-                          (refused.arch.generic ? !wish.target.arch.generic : setting.limits.one_target);
+                          (refused.arch.generic ? !wish.target.arch.generic : terms.limits.one_target);
     std::vector<Target> members;
     for (const Arch& arch : one_chip ? std::vector{wish.target.arch} : members_of(refused)) {
       const auto member =
-          setting.toolchain.spelling_of({arch, refused.arch.generic ? Variant::plain : Variant::specific});
+          terms.toolchain.spelling_of({arch, refused.arch.generic ? Variant::plain : Variant::specific});
       if (member && usable(*member)) members.push_back(*member);
     }
     if (!members.empty()) return members;
@@ -109,21 +104,20 @@ std::vector<Target> stand_ins(const Wish& wish, const Target& refused, const Set
   return {};
 }
 
-/// Rule 5: what the tool can say.
-std::vector<Code> sayable_code(const Wish& wish, const std::vector<Code>& codes, const Setting& setting) {
-  const auto& [toolchain, limits, rules, notes] = setting;
+/// What the tool can say of that.
+std::vector<Code> sayable_code(const Wish& wish, const std::vector<Code>& codes, const Terms& terms) {
+  const auto& [toolchain, limits, rules, notes] = terms;
   const Target& target = codes.front().target;
-  if (setting.usable(target)) return codes;
+  if (terms.usable(target)) return codes;
 
   std::vector<Code> instead;
-  for (const Target& stand_in : stand_ins(wish, target, setting)) {
+  for (const Target& stand_in : stand_ins(wish, target, terms)) {
     for (const Code& code : codes) instead.push_back({stand_in, code.kind});
   }
   std::string description = join(instead, " and ");
   if (instead.empty()) {
     instead = nearest_that_runs(
-        wish, toolchain.targets, [&](const Target& each) { return setting.usable(each); },
-        limits.ptx != Limits::Ptx::none);
+        wish, toolchain, [&](const Target& each) { return terms.usable(each); }, limits.ptx != Limits::Ptx::none);
     if (!instead.empty()) description = describe_substitute(instead);
   }
   const std::string refusal = text("{} does not take {}", limits.tool, target);
@@ -136,27 +130,31 @@ std::vector<Code> sayable_code(const Wish& wish, const std::vector<Code>& codes,
 
 }  // namespace
 
-bool Setting::usable(const Target& target) const {
+bool Terms::usable(const Target& target) const {
   if (target.arch.generic && toolchain.generics_need_flag && !limits.passes_flags) return false;
   return toolchain.builds(target) && limits.takes(target);
 }
 
-Target wanted_target(const Wish& wish, const Setting& setting) {
-  return wish.backend() == Backend::cuda ? wanted_nvidia(wish, setting) : wanted_amd(wish, setting);
+Target wanted_target(const Wish& wish, const Terms& terms) {
+  switch (wish.backend()) {
+    case Backend::cuda: return wanted_nvidia(wish, terms);
+    case Backend::rocm: break;
+  }
+  return wanted_amd(wish, terms);
 }
 
-std::vector<Code> choose_code(const Wish& wish, const Setting& setting) {
-  std::vector<Code> codes = sayable_code(wish, compilable_code(wish, setting), setting);
-  if (setting.limits.ptx != Limits::Ptx::none || codes.back().kind != CodeKind::ptx) return codes;
+std::vector<Code> choose_code(const Wish& wish, const Terms& terms) {
+  std::vector<Code> codes = sayable_code(wish, compilable_code(wish, terms), terms);
+  if (terms.limits.ptx != Limits::Ptx::none || codes.back().kind != CodeKind::ptx) return codes;
 
   // Machine code can stand in for the PTX on the GPU that was named, though not on later ones.
   const Code machine{codes.back().target};
-  const std::string refusal = text("{} cannot ask for PTX ({})", setting.limits.tool, codes.back());
-  if (setting.rules.strict || runs_on(machine, {wish.target}).verdict != Verdict::native) {
-    throw ToolRefusal(Failure::cannot_build, text("{}, which {} needs with {}", refusal, wish, setting.toolchain.name),
-                      wish.ptx ? "" : advice_on({wish.target.arch}, setting.toolchain) + " compile for it");
+  const std::string refusal = text("{} cannot ask for PTX ({})", terms.limits.tool, codes.back());
+  if (terms.rules.strict || runs_on(machine, {wish.target}).verdict != Verdict::native) {
+    throw ToolRefusal(Failure::cannot_build, text("{}, which {} needs with {}", refusal, wish, terms.toolchain.name),
+                      wish.ptx ? "" : advice_on({wish.target.arch}, terms.toolchain) + " compile for it");
   }
-  setting.notes.warn(text("{}; using machine code alone", refusal));
+  terms.notes.warn(text("{}; using machine code alone", refusal));
   for (Code& code : codes) code.kind = CodeKind::machine;
   return codes;
 }

@@ -7,7 +7,8 @@
 
 namespace gpuarch {
 
-struct Setting {
+/// What a plan is made under.
+struct Terms {
   const Toolchain& toolchain;
   const Limits& limits;
   const Rules& rules;
@@ -17,10 +18,10 @@ struct Setting {
   bool usable(const Target& target) const;
 };
 
-/// Rule 1: the variant that the rules call for, whether or not it can be built.
-Target wanted_target(const Wish& wish, const Setting& setting);
+/// The variant that the rules call for, whether or not it can be built.
+Target wanted_target(const Wish& wish, const Terms& terms);
 
 /// That target, or the best that the compiler and the tool can do in its place.
-std::vector<Code> choose_code(const Wish& wish, const Setting& setting);
+std::vector<Code> choose_code(const Wish& wish, const Terms& terms);
 
 }  // namespace gpuarch

@@ -43,16 +43,16 @@ std::vector<Target> by_preference(std::vector<Target> targets, const Rules& rule
   return targets;
 }
 
-std::vector<Candidate> candidates_for(const Gpus& gpus, const Setting& setting) {
-  std::vector<Target> targets = setting.toolchain.targets;
-  if (!setting.toolchain.checked)
+std::vector<Candidate> candidates_for(const Gpus& gpus, const Terms& terms) {
+  std::vector<Target> targets = terms.toolchain.targets;
+  if (!terms.toolchain.checked)
     std::erase_if(targets, [](const Target& each) { return each.arch != current_name(each.arch); });
   std::vector<Candidate> candidates;
-  for (const Target& target : by_preference(targets, setting.rules)) {
-    if (!setting.usable(target)) continue;
+  for (const Target& target : by_preference(targets, terms.rules)) {
+    if (!terms.usable(target)) continue;
     Candidate candidate{target, {}};
     for (const Arch& gpu : gpus) {
-      if (serves(target, gpu, setting.rules)) candidate.serves.insert(gpu);
+      if (serves(target, gpu, terms.rules)) candidate.serves.insert(gpu);
     }
     if (!candidate.serves.empty()) candidates.push_back(candidate);
   }
@@ -92,51 +92,51 @@ Target best_for(const Arch& gpu, const std::vector<Candidate>& candidates) {
   return (own != nullptr ? *own : fitting.front()).target;
 }
 
-void explain_cover(const Wish& wish, const std::vector<Target>& cover, const Setting& setting) {
+void explain_cover(const Wish& wish, const std::vector<Target>& cover, const Terms& terms) {
   const Arch& gpu = wish.target.arch;
-  const Target* target = find_first(cover, [&](const Target& each) { return serves(each, gpu, setting.rules); });
+  const Target* target = find_first(cover, [&](const Target& each) { return serves(each, gpu, terms.rules); });
   const auto lost =
       filtered(catalog::features(), [&](const auto& each) { return can_have(gpu, each) && !has(*target, each); });
   const std::string cost = !lost.empty()         ? join(mapped(lost, &catalog::Feature::name), ", ")
                            : target->arch == gpu ? "nothing"
                                                  : text("only tuning for {}", gpu);
-  setting.notes.explain(text("{} serves {}, and gives up {}", *target, wish, cost));
+  terms.notes.explain(text("{} serves {}, and gives up {}", *target, wish, cost));
 }
 
 /// The feature that makes a GPU need more than its plain target, if there is one.
-const catalog::Feature* feature_at_stake(const Arch& gpu, const Setting& setting) {
-  if (!setting.rules.features.empty() && facts_of(gpu) == nullptr) {
+const catalog::Feature* feature_at_stake(const Arch& gpu, const Terms& terms) {
+  if (!terms.rules.features.empty() && facts_of(gpu) == nullptr) {
     throw Error(Failure::bad_input, text("gpuarch does not know which features {} has", gpu),
                 "leave out --has, and type the variant");
   }
-  const auto* found = find_first(setting.rules.features, [&](const auto* feature) { return can_have(gpu, *feature); });
+  const auto* found = find_first(terms.rules.features, [&](const auto* feature) { return can_have(gpu, *feature); });
   return found == nullptr ? nullptr : *found;
 }
 
 }  // namespace
 
-std::vector<Code> take_covered(std::vector<Wish>& wishes, const Setting& setting) {
-  const Rules& rules = setting.rules;
+std::vector<Code> take_covered(std::vector<Wish>& wishes, const Terms& terms) {
+  const Rules& rules = terms.rules;
   std::vector<Target> cover;
   Gpus gpus;
   for (const Wish& wish : wishes) {
     if (stays_as_typed(wish, rules)) {
-      if (rules.minimal && wish.machine_code && setting.usable(wish.target)) cover.push_back(wish.target);
-    } else if (feature_at_stake(wish.target.arch, setting) != nullptr || rules.minimal) {
+      if (rules.minimal && wish.machine_code && terms.usable(wish.target)) cover.push_back(wish.target);
+    } else if (feature_at_stake(wish.target.arch, terms) != nullptr || rules.minimal) {
       gpus.insert(current_name(wish.target.arch));
     }
   }
-  const std::vector<Candidate> candidates = candidates_for(gpus, setting);
+  const std::vector<Candidate> candidates = candidates_for(gpus, terms);
   std::erase_if(gpus, [&](const Arch& gpu) {
     if (find_first(candidates, [&](const Candidate& each) { return each.serves.contains(gpu); })) return false;
-    const catalog::Feature* feature = feature_at_stake(gpu, setting);
+    const catalog::Feature* feature = feature_at_stake(gpu, terms);
     if (feature == nullptr) return true;
     const Target needed = unlocked_by(gpu, *feature).back();
-    if (setting.toolchain.spelling_of(needed)) {
+    if (terms.toolchain.spelling_of(needed)) {
       throw ToolRefusal(Failure::cannot_build,
-                        text("{} does not take {}, which {} needs", setting.limits.tool, needed, feature->name));
+                        text("{} does not take {}, which {} needs", terms.limits.tool, needed, feature->name));
     }
-    throw cannot_compile({.target = needed, .label = text("needed for {}", feature->name)}, setting.toolchain);
+    throw cannot_compile({.target = needed, .label = text("needed for {}", feature->name)}, terms.toolchain);
   });
 
   Gpus left = gpus;
@@ -148,7 +148,7 @@ std::vector<Code> take_covered(std::vector<Wish>& wishes, const Setting& setting
                               : mapped(left, [&](const Arch& gpu) { return best_for(gpu, candidates); }));
   std::erase_if(wishes, [&](const Wish& wish) {
     if (stays_as_typed(wish, rules) || !gpus.contains(current_name(wish.target.arch))) return false;
-    explain_cover(wish, cover, setting);
+    explain_cover(wish, cover, terms);
     return true;
   });
   return mapped(std::span(cover).subspan(typed), [](const Target& target) { return Code{target}; });

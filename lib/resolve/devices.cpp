@@ -33,7 +33,7 @@ std::vector<Device> by_index(const Machine& machine, const DeviceFilter& filter,
                   "the devices are " + join(present, ", "));
     }
     if (filter.backend && device->backend() != *filter.backend) {
-      throw Error(Failure::bad_input, text("--device: device {} is {}, not an {} GPU", index, wish_for(*device),
+      throw Error(Failure::bad_input, text("--device: device {} is {}, not an {} GPU", index, wish_of(*device),
                                            vendor_of(*filter.backend).name));
     }
   }
@@ -42,9 +42,9 @@ std::vector<Device> by_index(const Machine& machine, const DeviceFilter& filter,
 
 void warn_of_override(const Device& device, const Machine& machine, Notes& notes) {
   if (device.backend() != Backend::rocm) return;
-  const auto value = machine.environment.find(std::string(override_variable));
-  const bool is_set = value != machine.environment.end() && !value->second.empty();
-  const std::string cause = is_set ? text("{}={}", override_variable, value->second) : "something";
+  const std::string value = variable_of(machine, override_variable);
+  const bool is_set = !value.empty();
+  const std::string cause = is_set ? text("{}={}", override_variable, value) : "something";
   if (device.kernel_arch && device.kernel_arch != device.target.arch) {
     notes.warn(text("the GPU is a {}, but {} makes the runtime load {} code, so that is the answer",
                     *device.kernel_arch, cause, device.target.arch));
@@ -88,13 +88,13 @@ std::vector<Device> choose_devices(const Machine& machine, const DeviceFilter& f
     // The failed driver may well have the card that the user means; the CPU's graphics are no stand-in for it.
     throw driver_failure(failed, machine);
   } else if (chosen.empty()) {
-    throw Error(
-        Failure::no_gpu,
-        text("no {}GPU: {}", filter.backend ? text("{} ", vendor_of(*filter.backend).name) : "", describe_all(drivers, machine)),
-        "name the targets (as in gpuarch flags h100), or give --fallback TARGETS or --from SNAPSHOT");
+    throw Error(Failure::no_gpu,
+                text("no {}GPU: {}", filter.backend ? text("{} ", vendor_of(*filter.backend).name) : "",
+                     describe_all(drivers, machine)),
+                "name the targets (as in gpuarch flags h100), or give --fallback TARGETS or --from SNAPSHOT");
   } else if (any_discrete && !filter.all) {
     for (const Device& device : filtered(chosen, &Device::integrated)) {
-      notes.warn(text("leaving out the integrated {}; --device all includes it", wish_for(device)));
+      notes.warn(text("leaving out the integrated {}; --device all includes it", wish_of(device)));
     }
     std::erase_if(chosen, [](const Device& device) { return device.integrated; });
   }
@@ -106,13 +106,19 @@ std::vector<Device> choose_devices(const Machine& machine, const DeviceFilter& f
     }
   }
   for (const Device& device : chosen) {
-    notes.explain(text("found {}", wish_for(device)));
+    notes.explain(text("found {}", wish_of(device)));
     warn_of_override(device, machine, notes);
   }
   return chosen;
 }
 
-Wish wish_for(const Device& device) {
+Destination destination_in(const Machine& machine, const Target& chip) {
+  return {{chip, driver_of(machine, chip.arch.backend).version},
+          vendor_of(chip).has_ptx && variable_of(machine, "CUDA_FORCE_PTX_JIT") == "1",
+          vendor_of(chip).has_ptx && variable_of(machine, "CUDA_DISABLE_PTX_JIT") == "1"};
+}
+
+Wish wish_of(const Device& device) {
   return {.target = device.target, .origin = Wish::Origin::gpu, .label = device.name, .integrated = device.integrated};
 }
 

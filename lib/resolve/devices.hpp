@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compat/will_run.hpp"
 #include "gpuarch/machine.hpp"
 #include "support/notes.hpp"
 #include "targets/wish.hpp"
@@ -23,6 +24,9 @@ DeviceFilter parse_device_list(std::string_view list);
 /// At least one device, in the machine's order. Throws no_gpu or driver, saying what became of each driver.
 std::vector<Device> choose_devices(const Machine& machine, const DeviceFilter& filter, Notes& notes);
 
-Wish wish_for(const Device& device);
+Wish wish_of(const Device& device);
+
+/// A GPU under this machine's driver and variables.
+Destination destination_in(const Machine& machine, const Target& chip);
 
 }  // namespace gpuarch

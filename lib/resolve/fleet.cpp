@@ -3,6 +3,8 @@
 #include "machine/machine.hpp"
 #include "support/format.hpp"
 #include "support/strings.hpp"
+#include "targets/facts.hpp"
+#include "targets/vendors.hpp"
 
 namespace gpuarch {
 namespace {
@@ -10,22 +12,22 @@ namespace {
 constexpr std::size_t failures_named = 10;
 constexpr std::size_t most_warnings = 20;
 
-struct Shortfall {
-  std::size_t machines = 0;
-  std::optional<Version> oldest;
-
-  void count(const Version& driver, std::size_t more) {
-    machines += more;
-    oldest = std::min(driver, oldest.value_or(driver));
-  }
-};
+/// `what nvcc 13.0 builds needs a newer driver than the machine has (for CUDA 12.2); 580.65.06 or later will do`.
+std::string driver_warning(Obstacle obstacle, const Toolchain& toolchain, const std::string& whose, bool several,
+                           const Version& oldest) {
+  const Vendor& vendor = vendor_of(toolchain.backend);
+  const std::string than = text("needs a newer {} than {} ({}for {} {})", vendor.runtime, whose,
+                                several ? "the oldest is " : "", vendor.language, oldest);
+  if (obstacle == Obstacle::ptx_version) return text("the PTX of {} {}", toolchain.name, than);
+  const Release* release = toolchain.release ? find_release(toolchain.backend, *toolchain.release) : nullptr;
+  const std::string_view least = release != nullptr ? release->facts->minimum_driver : "";
+  return text("what {} builds {}{}", toolchain.name, than, least.empty() ? "" : text("; {} or later will do", least));
+}
 
 }  // namespace
 
-void Fleet::count_kind(const std::vector<Device>& devices, const Machine& machine) {
-  ++kinds_[sorted_unique(mapped(devices, [&](const Device& device) {
-    return Gpu{device.target, driver_of(machine, device.backend()).version};
-  }))];
+void Fleet::add_named(const std::vector<Wish>& gpus, const std::optional<Version>& driver) {
+  for (const Wish& gpu : gpus) add_once(named_, {{chip_of(gpu.target), driver}});
 }
 
 void Fleet::add(const Machine& machine, const std::string& place) {
@@ -38,13 +40,13 @@ void Fleet::add(const Machine& machine, const std::string& place) {
   Notes notes;
   try {
     const std::vector<Device> devices = choose_devices(machine, filter_, notes);
-    count_kind(devices, machine);
-    if (machines_ == 0) first_machine_ = mapped(devices, wish_for);
+    ++kinds_[sorted_unique(mapped(devices, [&](const Device& each) { return destination_in(machine, each.target); }))];
+    if (machines_ == 0) first_machine_ = mapped(devices, wish_of);
     for (const Device& device : devices) {
       const auto same = [&](const Wish& wish) {
         return wish.target == device.target && wish.integrated == device.integrated;
       };
-      if (find_first(distinct_, same) == nullptr) distinct_.push_back(wish_for(device));
+      if (find_first(distinct_, same) == nullptr) distinct_.push_back(wish_of(device));
     }
   } catch (const Error& error) {
     if (error.failure() == Failure::bad_input) throw;
@@ -76,44 +78,35 @@ std::vector<Wish> Fleet::wishes(bool strict, Notes& notes) const {
   return distinct_;
 }
 
-std::vector<Gpu> Fleet::gpus() const {
-  std::vector<Gpu> all;
+std::vector<Destination> Fleet::destinations_of(const Target& chip) const {
+  std::vector<Destination> all = named_;
   for (const auto& [gpus, count] : kinds_) append(all, gpus);
-  for (Gpu& gpu : all) {
-    if (gpu.target.arch.backend != Backend::cuda) gpu.driver.reset();
-  }
-  return sorted_unique(all);
+  return sorted_unique(filtered(all, [&](const Destination& each) { return each.gpu.target == chip_of(chip); }));
 }
 
 void Fleet::check_drivers(const Plan& plan, const Toolchain& toolchain, Notes& notes) const {
-  if (!toolchain.release) return;
-  const Version needed = toolchain.release->release();
-  Shortfall everything;
-  Shortfall ptx;
-  for (const auto& [gpus, count] : kinds_) {
-    for (const Gpu& gpu : gpus) {
-      if (!gpu.driver || gpu.driver->release() >= needed) continue;
-      Verdict best = Verdict::no;
-      for (const Code& code : plan.codes) best = std::min(best, runs_on(code, gpu).verdict);
-      if (best == Verdict::no || (best != Verdict::jit && gpu.driver->major == needed.major)) continue;
-      (gpu.driver->major < needed.major ? everything : ptx).count(*gpu.driver, count);
-      break;
-    }
-  }
-  const auto whose = [&](const Shortfall& shortfall) {
-    const std::string machines =
-        machines_ == 1 ? "the machine has" : text("{} of {} machines have", shortfall.machines, machines_);
-    return text("{} ({}{} {})", machines, shortfall.machines == 1 ? "" : "the oldest is ",
-                plan.backend == Backend::cuda ? "for CUDA" : "HIP", *shortfall.oldest);
+  const auto hindered = [&](const std::vector<Destination>& gpus, Obstacle obstacle) {
+    return find_first(gpus, [&](const Destination& gpu) {
+      const Ruling ruling = will_run({plan.codes, toolchain.runtime}, gpu);
+      if (ruling.obstacle == Obstacle::variable) notes.warn(text("the code will not run as it is: {}", ruling.reason));
+      return ruling.obstacle == obstacle;
+    });
   };
-  if (everything.machines > 0) {
-    const Release* release = find_release(plan.backend, needed);
-    const std::string_view least = release != nullptr ? release->facts->minimum_driver : "";
-    notes.warn(text("what {} builds needs a newer {} than {}{}", toolchain.name,
-                    plan.backend == Backend::cuda ? "driver" : "runtime", whose(everything),
-                    least.empty() ? "" : text("; {} or later will do", least)));
+  for (const Obstacle obstacle : {Obstacle::runtime, Obstacle::ptx_version}) {
+    if (const Destination* gpu = hindered(named_, obstacle))
+      notes.warn(driver_warning(obstacle, toolchain, "--driver names", false, gpu->gpu.driver.value()));
+    std::size_t machines = 0;
+    std::vector<Version> drivers;
+    for (const auto& [gpus, count] : kinds_) {
+      const Destination* gpu = hindered(gpus, obstacle);
+      if (gpu == nullptr) continue;
+      machines += count;
+      drivers.push_back(gpu->gpu.driver.value());
+    }
+    if (machines == 0) continue;
+    const std::string whose = machines_ == 1 ? "the machine has" : text("{} of {} machines have", machines, machines_);
+    notes.warn(driver_warning(obstacle, toolchain, whose, machines > 1, std::ranges::min(drivers)));
   }
-  if (ptx.machines > 0) notes.warn(text("the PTX of {} needs a newer driver than {}", toolchain.name, whose(ptx)));
 }
 
 }  // namespace gpuarch

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,11 +10,22 @@ namespace gpuarch {
 
 /// What is said beside an answer: warnings, and the steps that `--explain` shows. Each is kept once.
 struct Notes {
-  std::vector<std::string> warnings;
-  std::vector<std::string> steps;
+  using Listener = std::function<void(const std::string&)>;
 
-  void warn(const std::string& warning) { add_once(warnings, warning); }
-  void explain(const std::string& step) { add_once(steps, step); }
+  std::vector<std::string> warnings = {};
+  std::vector<std::string> steps = {};
+  Listener on_warning = {};
+  Listener on_step = {};
+
+  void warn(const std::string& warning) { note(warning, warnings, on_warning); }
+  void explain(const std::string& step) { note(step, steps, on_step); }
+
+ private:
+  static void note(const std::string& line, std::vector<std::string>& lines, const Listener& listener) {
+    if (includes(lines, line)) return;
+    lines.push_back(line);
+    if (listener) listener(line);
+  }
 };
 
 }  // namespace gpuarch

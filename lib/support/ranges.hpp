@@ -47,6 +47,14 @@ void add_once(std::vector<T>& items, const std::type_identity_t<T>& item) {
   if (!includes(items, item)) items.push_back(item);
 }
 
+/// In the order in which they first come.
+template <class T>
+std::vector<T> without_repeats(const std::vector<T>& items) {
+  std::vector<T> firsts;
+  for (const T& item : items) add_once(firsts, item);
+  return firsts;
+}
+
 template <class T>
 std::vector<T> sorted_unique(std::vector<T> items) {
   std::sort(items.begin(), items.end());

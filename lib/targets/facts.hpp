@@ -33,6 +33,9 @@ std::vector<Target> variants_of(const Arch& arch);
 /// The target without the AMD modes that its processor does not have.
 Target with_supported_modes(Target target);
 
+/// The GPU that a target is for: without its variant, and with its modes.
+inline Target chip_of(const Target& target) { return {target.arch, Variant::plain, target.sramecc, target.xnack}; }
+
 /// The target without its AMD modes.
 inline Target without_modes(const Target& target) { return {target.arch, target.variant}; }
 

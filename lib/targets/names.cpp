@@ -6,10 +6,6 @@
 namespace gpuarch {
 namespace {
 
-std::string_view suffix(Variant variant) {
-  return variant == Variant::specific ? "a" : variant == Variant::family ? "f" : "";
-}
-
 std::string mode_suffix(std::string_view feature, Mode mode) {
   return mode == Mode::any ? "" : text(":{}{}", feature, mode == Mode::on ? '+' : '-');
 }
@@ -84,6 +80,18 @@ std::optional<Target> parse_target(std::string_view name) {
   if (!arch) return std::nullopt;
   target.arch = *arch;
   return target;
+}
+
+std::string_view suffix(Variant variant) {
+  return variant == Variant::specific ? "a" : variant == Variant::family ? "f" : "";
+}
+
+std::string spelled(const Target& target, std::string_view pattern) {
+  const std::size_t open = pattern.find('{');
+  const std::size_t close = pattern.find('}');
+  const std::string_view field = pattern.substr(open + 1, close - open - 1);
+  const std::string value = field == "number" ? number(target) : field == "dotted" ? dotted(target) : to_string(target);
+  return text("{}{}{}", pattern.substr(0, open), value, pattern.substr(close + 1));
 }
 
 std::string number(const Target& target) {

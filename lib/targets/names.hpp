@@ -13,6 +13,12 @@ std::string number(const Target& target);
 /// `9.0a` for sm_90a, `9.0.10` for gfx90a.
 std::string dotted(const Target& target);
 
+/// `a`, `f` or nothing.
+std::string_view suffix(Variant variant);
+
+/// By a pattern that holds one of `{name}`, `{number}` and `{dotted}`: `cc{number}` gives `cc90`.
+std::string spelled(const Target& target, std::string_view pattern);
+
 /// The NVIDIA architecture with this number: 120 is sm_120.
 Arch nvidia_arch(int number);
 

@@ -11,7 +11,13 @@ namespace gpuarch {
 /// The products that a name may mean: none, one, or several if it is ambiguous or several share an architecture.
 std::vector<const catalog::Product*> products_named(std::string_view name);
 
+/// The products whose names start with these whole lower-case words.
+std::vector<const catalog::Product*> products_starting_with(std::string_view start);
+
+/// Whether a lower-case word is one that drivers start a name with: `nvidia`, `quadro`, `radeon`.
+bool is_brand(std::string_view word);
+
 /// Its name without the brand: `RTX 4090`, `MI300X`.
-std::string_view short_name(const catalog::Product& product);
+std::string_view short_name(std::string_view name);
 
 }  // namespace gpuarch

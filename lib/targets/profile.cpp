@@ -3,31 +3,44 @@
 #include "support/ranges.hpp"
 #include "targets/facts.hpp"
 #include "targets/features.hpp"
+#include "targets/toolkits.hpp"
 
 namespace gpuarch {
 
 Profile profile_of(const Wish& wish) {
   const Arch& arch = wish.target.arch;
-  Profile profile{wish, facts_of(arch)};
-  if (profile.facts == nullptr) return profile;
+  const catalog::Architecture* facts = facts_of(arch);
+  Profile profile{wish.target, wish.origin == Wish::Origin::gpu ? wish.label : "", to_string(wish), facts != nullptr};
+  if (facts == nullptr) return profile;
 
+  const auto if_known = [](int number) { return number > 0 ? std::optional(number) : std::nullopt; };
+  profile.generation = facts->generation;
+  profile.warp_size = if_known(facts->warp_size);
+  profile.shared_memory_per_block = if_known(facts->shared_memory_per_block);
+  profile.shared_memory_per_multiprocessor = if_known(facts->shared_memory_per_multiprocessor);
   profile.variants = variants_of(arch);
   profile.runs_on = members_of(wish.target);
   const std::vector<Arch> chips = arch.generic ? profile.runs_on : all_names(arch);
   for (const catalog::Product& product : catalog::products()) {
-    if (includes(chips, parse_arch(product.arch).value())) profile.products.push_back(&product);
+    if (includes(chips, parse_arch(product.arch).value())) profile.products.emplace_back(product.name);
   }
-  profile.first_release = first_release(wish.target);
-  profile.last_release = last_release(wish.target);
-  if (profile.last_release == &releases(arch.backend).back()) profile.last_release = nullptr;
-
+  if (const Release* first = first_release(wish.target)) {
+    const Release* last = last_release(wish.target);
+    profile.first_toolkit = first->version;
+    profile.may_predate_first_toolkit = first == &releases(arch.backend).front();
+    profile.minimum_driver = first->facts->driver;
+    if (last != &releases(arch.backend).back()) profile.last_toolkit = last->version;
+  }
   for (const catalog::Feature& feature : catalog::features()) {
     const std::vector<Target> variants = unlocked_by(arch, feature);
-    if (!variants.empty()) profile.features.push_back({&feature, has(wish, feature), variants});
+    if (!variants.empty())
+      profile.features.push_back(
+          {std::string(feature.name), std::string(feature.summary), has(wish, feature), variants});
   }
   for (const catalog::DataType& type : catalog::data_types()) {
-    if (type.features.empty() || has_any(wish, type.features))
-      profile.types.push_back({&type, has_any(wish, type.matrix_features)});
+    if (!type.features.empty() && !has_any(wish, type.features)) continue;
+    profile.data_types.push_back(
+        {std::string(type.name), type.dlpack_code, type.bits, type.lanes, has_any(wish, type.matrix_features)});
   }
   return profile;
 }

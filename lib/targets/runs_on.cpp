@@ -2,6 +2,7 @@
 
 #include "gpuarch/target.hpp"
 #include "support/format.hpp"
+#include "support/ranges.hpp"
 #include "targets/facts.hpp"
 #include "targets/names.hpp"
 #include "targets/toolkits.hpp"
@@ -32,7 +33,8 @@ Fit nvidia_chip_fit(const Code& code, const Arch& chip) {
   if (code.target.variant == Variant::specific) {
     return {Verdict::no, text("{} runs on {} alone", code, code.target.arch)};
   }
-  if (device < built) return {Verdict::no, text("{} is for newer GPUs than {}", code, chip)};
+  // A driver compiles no PTX above the number that it gives the chip.
+  if (std::min(device, chip) < built) return {Verdict::no, text("{} is for newer GPUs than {}", code, chip)};
   if (code.target.variant == Variant::family) return family_fit(code, built, device);
   if (code.kind != CodeKind::machine) return {Verdict::native, text("{} runs on any later GPU", code)};
   if (built.major != device.major) {
@@ -59,8 +61,17 @@ Fit ptx_driver_fit(const Code& code, const Gpu& gpu) {
   return {Verdict::unknown, text("gpuarch does not know which drivers compile PTX of ISA {}", *code.ptx_isa)};
 }
 
+Arch as_its_driver_numbers_it(const Gpu& gpu) {
+  const Arch& chip = gpu.target.arch;
+  if (!gpu.driver || !is_tegra(chip)) return chip;
+  const Release* release = find_release(Backend::cuda, *gpu.driver);
+  const std::vector<Arch> names = all_names(chip);
+  const Arch* name = find_first(names, [&](const Arch& each) { return release != nullptr && release->builds({each}); });
+  return name != nullptr ? *name : chip;
+}
+
 Fit nvidia_fit(const Code& code, const Gpu& gpu) {
-  Fit chip = nvidia_chip_fit(code, gpu.target.arch);
+  Fit chip = nvidia_chip_fit(code, as_its_driver_numbers_it(gpu));
   if (chip.verdict != Verdict::native || code.kind == CodeKind::machine) return chip;
   if (code.kind == CodeKind::ptx) return ptx_driver_fit(code, gpu);
   return {Verdict::unknown, text("{} runs only if the program links it first", code)};
@@ -94,8 +105,13 @@ Fit amd_fit(const Code& code, const Target& device) {
 
 Fit runs_on(const Code& code, const Gpu& gpu) {
   const Backend backend = code.target.arch.backend;
-  if (backend != gpu.target.arch.backend) return {Verdict::no, text("{} is for {} GPUs", code, vendor_of(backend).name)};
-  return backend == Backend::cuda ? nvidia_fit(code, gpu) : amd_fit(code, gpu.target);
+  if (backend != gpu.target.arch.backend)
+    return {Verdict::no, text("{} is for {} GPUs", code, vendor_of(backend).name)};
+  switch (backend) {
+    case Backend::cuda: return nvidia_fit(code, gpu);
+    case Backend::rocm: break;
+  }
+  return amd_fit(code, gpu.target);
 }
 
 }  // namespace gpuarch

@@ -1,18 +1,16 @@
 #include "targets/spelling.hpp"
 
-#include <set>
 #include <span>
 
-#include "gpuarch/error.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
 #include "targets/arch_spelling.hpp"
 #include "targets/facts.hpp"
-#include "targets/list_syntax.hpp"
 #include "targets/products.hpp"
 #include "targets/suggestions.hpp"
+#include "targets/words.hpp"
 
 namespace gpuarch {
 namespace {
@@ -40,26 +38,46 @@ std::vector<Arch> generation_members(std::string_view name) {
 
 class Reader {
  public:
-  void read_line(std::string_view line) {
-    const std::vector<Word> all = words_of(line);
-    for (Words words = all; !words.empty();) words = words.subspan(read_some(words));
+  /// Gives the words from the first on that it does not understand.
+  Words read(Words words) {
+    while (!words.empty()) {
+      const std::size_t taken = read_some(words);
+      if (taken == 0) break;
+      words = words.subspan(taken);
+    }
+    return words;
   }
 
   Wishes wishes() && { return std::move(wishes_); }
 
+  [[noreturn]] static void reject(Words words) {
+    // Name the whole of `RTX 9090`, but not the good targets that follow a bad one.
+    std::size_t length = 1;
+    while (length < name_length(words) && !parse_arch_word(words[length].text)) ++length;
+    const std::string name = phrase(words.first(length));
+    throw Error(
+        Failure::bad_input, text("{} is no target that gpuarch knows", excerpt(name)),
+        text("did you mean {}? An architecture such as sm_90 or gfx942 always works", join(suggestions(name), " or ")));
+  }
+
  private:
   /// Each reader takes what it understands from the front of the words, and says how many that was.
   std::size_t read_some(Words words) {
-    for (const auto reader : {&Reader::read_pair, &Reader::read_option, &Reader::read_arch, &Reader::read_product,
-                              &Reader::read_generation}) {
+    for (const auto reader : {&Reader::read_count, &Reader::read_pair, &Reader::read_option, &Reader::read_arch,
+                              &Reader::read_product, &Reader::read_generation}) {
       if (const std::size_t taken = (this->*reader)(words)) return taken;
     }
-    reject(words);
+    return 0;
   }
 
-  void add(const Wish& wish) {
-    if (seen_.emplace(wish.target, wish.origin, wish.machine_code, wish.ptx, wish.label).second)
-      wishes_.named.push_back(wish);
+  void add(const Wish& wish) { add_once(wishes_.named, wish); }
+
+  /// The 8 of `8 NVIDIA H100`.
+  std::size_t read_count(Words words) {
+    if (words.size() < 2 || !is_number(words[0].text) || !trim(words[1].before).empty() || !is_brand(words[1].text))
+      return 0;
+    if (parse_arch_word(words[0].text)) throw count_or_target(words[0].text);
+    return 1;
   }
 
   /// `(8, 6)` is one target. `8,6` may be one with a decimal comma, or a list gone wrong.
@@ -170,52 +188,35 @@ class Reader {
     return 0;
   }
 
-  [[noreturn]] static void reject(Words words) {
-    // Name the whole of `RTX 9090`, but not the good targets that follow a bad one.
-    std::size_t length = 1;
-    while (length < name_length(words) && !parse_arch_word(words[length].text)) ++length;
-    const std::string name = phrase(words.first(length));
-    throw Error(
-        Failure::bad_input, text("{} is no target that gpuarch knows", excerpt(name)),
-        text("did you mean {}? An architecture such as sm_90 or gfx942 always works", join(suggestions(name), " or ")));
-  }
-
   Wishes wishes_;
-  std::set<std::tuple<Target, Wish::Origin, bool, bool, std::string>> seen_;
 };
 
 }  // namespace
-
-std::string to_string(const Wish& wish) {
-  const Target shown = wish.origin == Wish::Origin::gpu ? without_modes(wish.target) : wish.target;
-  const std::string name = to_string(Code{shown, wish.machine_code ? CodeKind::machine : CodeKind::ptx});
-  return wish.label.empty() ? name : text("{} ({})", name, wish.label);
-}
 
 bool is_compiler_option(std::string_view argument) {
   const std::string name = lower(argument.substr(0, argument.find_first_of("= ")));
   return includes(compiler_options, name) || name == code_object_option;
 }
 
-Wishes parse_wishes(std::string_view list) {
-  if (contains(list, std::string_view("\0", 1))) {
-    throw Error(Failure::bad_input, "the list of targets holds NUL bytes, so it is UTF-16 or not text",
-                "save it as UTF-8");
-  }
+Wishes read_spellings(std::string_view line) {
   Reader reader;
-  // A fleet's list is thousands of lines, and few of them differ.
-  std::set<std::string> seen;
-  GpuColumn column;
-  for (const std::string_view line : split(list, "\r\n")) {
-    const auto [entry, is_new] = seen.emplace(column.of(plain_line(line)));
-    if (is_new) reader.read_line(*entry);
-  }
-  Wishes wishes = std::move(reader).wishes();
-  if (wishes.named.empty() && !wishes.native && !wishes.wants_all()) {
-    throw Error(Failure::bad_input, "the list of targets is empty",
-                "name one, or give no list to use this machine's GPUs");
-  }
-  return wishes;
+  const std::vector<Word> words = words_of(line);
+  if (const Words rest = reader.read(words); !rest.empty()) Reader::reject(rest);
+  return std::move(reader).wishes();
+}
+
+std::optional<Wishes> targets_spelled_by(std::string_view line) try {
+  Reader reader;
+  const std::vector<Word> words = words_of(line);
+  if (words.empty() || !reader.read(words).empty()) return std::nullopt;
+  return std::move(reader).wishes();
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+Error count_or_target(std::string_view number) {
+  return {Failure::bad_input, text("{} is ambiguous: it may be a count or measurement, or a target", excerpt(number)),
+          text("leave it out, give the table's header, or write sm_{}", printable(number))};
 }
 
 }  // namespace gpuarch

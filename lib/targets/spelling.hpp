@@ -1,14 +1,21 @@
 #pragma once
+// The ways to spell a target. docs/targets.md has them.
 
+#include <optional>
 #include <string_view>
 
+#include "gpuarch/error.hpp"
 #include "targets/wish.hpp"
 
 namespace gpuarch {
 
-/// Reads a list of targets in any of the spellings of docs/targets.md. Repeats are dropped. Throws bad input for a name
-/// that is unknown or ambiguous, and for a list with no target in it.
-Wishes parse_wishes(std::string_view list);
+/// The targets of one `plain_line`. Throws bad input for a name that is unknown or ambiguous.
+Wishes read_spellings(std::string_view line);
+/// The same, but nothing unless the line holds targets and nothing else.
+std::optional<Wishes> targets_spelled_by(std::string_view line);
+
+/// The error for a number that stands where it may as well be a count or a measurement.
+Error count_or_target(std::string_view number);
 
 /// Whether an argument such as `-gencode=...` or `-arch` is a compiler's way to name a target.
 bool is_compiler_option(std::string_view argument);

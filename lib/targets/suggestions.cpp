@@ -16,7 +16,7 @@ std::vector<std::string> suggestions(std::string_view unknown) {
   }
   std::vector<std::string> containing;
   for (const catalog::Product& product : catalog::products()) {
-    const std::string_view name = short_name(product);
+    const std::string_view name = short_name(product.name);
     names.emplace_back(name);
     if (unknown.size() > 2 && contains(lower(product.name), unknown) && containing.size() < 3)
       containing.emplace_back(name);

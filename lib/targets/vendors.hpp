@@ -31,6 +31,12 @@ struct Vendor {
   std::string_view kernel_state;  ///< A file that changes when the kernel's driver or its GPUs do.
   std::string_view control_node;
   std::string_view node_folder;  ///< Further device nodes.
+
+  // What gives a container the GPUs.
+  std::string_view docker_options;
+  std::string_view podman_options;
+  std::string_view apptainer_option;
+  std::string_view kubernetes_resource;
 };
 
 inline constexpr Vendor vendors[] = {
@@ -54,7 +60,11 @@ inline constexpr Vendor vendors[] = {
      .kernel_log_tag = "nvrm",
      .kernel_state = "/proc/driver/nvidia/version",
      .control_node = "/dev/nvidiactl",
-     .node_folder = "/dev/nvidia-caps"},
+     .node_folder = "/dev/nvidia-caps",
+     .docker_options = "--gpus all",
+     .podman_options = "--device nvidia.com/gpu=all",
+     .apptainer_option = "--nv",
+     .kubernetes_resource = "nvidia.com/gpu"},
     {.backend = Backend::rocm,
      .option = "rocm",
      .name = "AMD",
@@ -75,7 +85,11 @@ inline constexpr Vendor vendors[] = {
      .kernel_log_tag = "amdgpu",
      .kernel_state = "/sys/class/kfd/kfd/topology/generation_id",
      .control_node = "/dev/kfd",
-     .node_folder = "/dev/dri"},
+     .node_folder = "/dev/dri",
+     .docker_options = "--device /dev/kfd --device /dev/dri",
+     .podman_options = "--device /dev/kfd --device /dev/dri",
+     .apptainer_option = "--rocm",
+     .kubernetes_resource = "amd.com/gpu"},
 };
 
 inline constexpr Backend backends[] = {Backend::cuda, Backend::rocm};

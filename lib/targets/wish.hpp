@@ -23,11 +23,20 @@ struct Wish {
   bool integrated = false;
 
   Backend backend() const { return target.arch.backend; }
-  bool operator==(const Wish&) const = default;
+  auto operator<=>(const Wish&) const = default;
 };
 
 /// `sm_61 (GeForce GTX 1080)`.
 std::string to_string(const Wish& wish);
+
+/// The kinds of code that it asks for, for this target.
+std::vector<Code> codes_of(const Wish& wish, const Target& target);
+
+/// What a compiler makes of one vendor's bare targets: machine code, and PTX where the vendor has it.
+std::vector<Code> with_ptx(const std::vector<Target>& targets, Backend backend);
+
+/// Exactly this code.
+Wish wish_for(const Code& code);
 
 /// What a list of targets asks for. The keywords stand for what only a machine or a compiler can say.
 struct Wishes {
@@ -37,6 +46,10 @@ struct Wishes {
   bool all_major = false;
 
   bool wants_all() const { return all || all_major; }
+  bool empty() const { return named.empty() && !native && !wants_all(); }
+  void add(const Wishes& more);
+  /// The named ones as chips, each once, for a command that is about GPUs. Throws bad input for `all`.
+  std::vector<Wish> gpus() const;
 };
 
 }  // namespace gpuarch

@@ -1,4 +1,4 @@
-#include "emit/shell.hpp"
+#include "gpuarch/variables.hpp"
 
 #include "os/files.hpp"
 #include "os/process.hpp"

@@ -2,11 +2,11 @@
 
 #include <random>
 
-#include "emit/tool.hpp"
+#include "tools/registry.hpp"
 #include "support/values.hpp"
 #include "targets/facts.hpp"
 #include "targets/features.hpp"
-#include "targets/spelling.hpp"
+#include "targets/target_list.hpp"
 
 namespace gpuarch {
 namespace {
@@ -66,7 +66,7 @@ TEST_CASE("whatever flags picks, for any tool, runs on the devices and is built 
   for (int round = 0; round < 3000; ++round) {
     const Backend backend = round % 3 == 0 ? Backend::rocm : Backend::cuda;
     const Tool& tool = dice.pick(all_tools());
-    if (!tool.use(backend)) continue;
+    if (tool.dialect(backend) == nullptr) continue;
     const Release& release = dice.pick(releases(backend));
     const std::vector<Wish> gpus = dice.gpus(chips(backend), 3);
     Rules rules{.ptx = dice.below(4) == 0, .minimal = dice.below(4) == 0};

@@ -1,4 +1,4 @@
-#include "targets/spelling.hpp"
+#include "targets/target_list.hpp"
 
 #include "support/ranges.hpp"
 #include "support/values.hpp"
@@ -92,7 +92,7 @@ TEST_CASE("every product of the catalog is found by its name and by its short na
   for (const catalog::Product& product : catalog::products()) {
     INFO(std::string(product.name));
     CHECK(read(product.name) == std::string(product.arch));
-    CHECK(read(join(split(short_name(product), " ()"), "-")) == std::string(product.arch));
+    CHECK(read(join(split(short_name(product.name), " ()"), "-")) == std::string(product.arch));
   }
 }
 

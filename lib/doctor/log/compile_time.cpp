@@ -22,7 +22,8 @@ std::optional<Wish> gpu_of_target(const Clue& clue) {
 bool is_well_spelled(const Clue& clue) {
   if (!clue.target) return false;
   const std::string_view word = clue.sighting.arch;
-  if (clue.sighting.pattern->tool == "torch") return word.substr(0, word.find("+PTX")) == dotted(*clue.target);
+  const Dialect* dialect = clue.tool.dialect(clue.backend);
+  if (clue.sighting.pattern->by_tool && dialect != nullptr) return dialect->read(word).malformed.empty();
   return word == to_string(*clue.target) || word == to_string(Code{*clue.target, CodeKind::ptx});
 }
 
@@ -48,11 +49,11 @@ Finding lacking(const Clue& clue, std::string_view id, const std::string& messag
   } else if (gpu->target.arch == clue.target->arch || !toolchain.checked || accepted_here) {
     finding.evidence.push_back(text("the GPU is {}", *gpu));
     finding.fix =
-        clue.tool.name == "triton"
-            ? "# upgrade triton, or point TRITON_PTXAS_PATH at the ptxas of " + fitting_releases(context, clue.backend)
-            : change_compiler(
-                  context, compiler != nullptr ? compiler->kind : *default_tool(clue.backend).use(clue.backend)->kind,
-                  clue.backend);
+        !clue.tool.ptxas_variable.empty()
+            ? text("# upgrade {}, or point {} at the ptxas of {}", clue.tool.name, clue.tool.ptxas_variable,
+                   fitting_releases(context, clue.backend))
+            : change_compiler(context, compiler != nullptr ? compiler->kind : vendor_of(clue.backend).compiler,
+                              clue.backend);
   }
   return finding;
 }
@@ -118,12 +119,14 @@ std::optional<Finding> ptxas_too_old(const Clue& clue) {
   const auto isa = parse_version(clue.sighting.detail);
   const Release* needed = isa ? release_of_ptx(*isa) : clue.target ? first_release(*clue.target) : nullptr;
   const std::string release = needed != nullptr ? text("{} or later", *needed) : "a newer CUDA";
-  return Finding{"log-ptxas-too-old",
-                 Severity::error,
-                 "the PTX is newer than the ptxas or driver that was given it",
-                 {"it needs " + release},
-                 text("# {} the ptxas of {}; if the driver compiled it, upgrade the driver",
-                      clue.tool.name == "triton" ? "point TRITON_PTXAS_PATH at" : "put first on PATH", release)};
+  return Finding{
+      "log-ptxas-too-old",
+      Severity::error,
+      "the PTX is newer than the ptxas or driver that was given it",
+      {"it needs " + release},
+      text("# {} the ptxas of {}; if the driver compiled it, upgrade the driver",
+           clue.tool.ptxas_variable.empty() ? "put first on PATH" : text("point {} at", clue.tool.ptxas_variable),
+           release)};
 }
 
 std::optional<Finding> instruction(const Clue& clue) {

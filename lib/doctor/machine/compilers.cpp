@@ -8,8 +8,9 @@ namespace {
 /// Those that a build would pick up without being told.
 std::vector<const Compiler*> compilers_in_use(const Context& context, Backend backend) {
   std::vector<const Compiler*> used;
-  for (const Tool* tool : {&default_tool(backend), &named_tool("cmake"), &named_tool("torch")}) {
-    if (const Compiler* compiler = context.compiler_for(*tool, backend)) add_once(used, compiler);
+  for (const Tool& tool : all_tools()) {
+    const Compiler* compiler = tool.is_common ? context.compiler_for(tool, backend) : nullptr;
+    if (compiler != nullptr) add_once(used, compiler);
   }
   return used;
 }
@@ -20,8 +21,9 @@ std::string whereabouts(const Compiler& compiler) {
 }
 
 void check_broken(const Context& context, const Compiler& compiler, Backend backend, Findings& findings) {
-  const std::string* variable =
-      find_first(compiler.found_by, [](const std::string& place) { return place == "CUDACXX" || place == "HIPCXX"; });
+  const std::string* variable = find_first(compiler.found_by, [](const std::string& place) {
+    return includes(mapped(vendors, &Vendor::compiler_variable), place);
+  });
   findings.push_back({"compiler-broken",
                       context.gpus_of(backend).empty() ? Severity::warning : Severity::error,
                       text("the compiler {} cannot be used: {}", compiler.path, compiler.error),
@@ -88,10 +90,10 @@ void check_homes(const Context& context, Findings& findings) {
 }  // namespace
 
 void check_toolkit_age(const Context& context, const Version& toolkit, const std::string& who, Findings& findings) {
-  const auto driver = context.cuda_driver();
-  if (!driver || toolkit.release() <= driver->release()) return;
-  const std::vector<std::string> evidence = {who, text("the driver supports CUDA {}", *driver)};
-  if (toolkit.major == driver->major) {
+  const Obstacle obstacle = context.driver_obstacle(toolkit);
+  if (obstacle == Obstacle::none) return;
+  const std::vector<std::string> evidence = {who, text("the driver supports CUDA {}", *context.cuda_driver())};
+  if (obstacle == Obstacle::ptx_version) {
     findings.push_back(
         {"toolkit-ptx-newer-than-driver", Severity::warning,
          text("the driver cannot compile the PTX of CUDA {}; its machine code runs", toolkit.release()), evidence,

@@ -27,7 +27,7 @@ struct Side {
     return !on_bus.empty() || has_module() || (!system.pci_gpus && !nodes.empty() && !driver.library.empty());
   }
   bool surely_empty() const { return system.pci_gpus && !shows_hardware(); }
-  std::string_view vendor() const { return vendor_of(driver.backend).name; }
+  const Vendor& vendor() const { return vendor_of(driver.backend); }
   std::string story() const { return describe(driver, context.machine); }
 
   bool versions_differ() const {
@@ -38,8 +38,8 @@ struct Side {
   /// A GPU out of reach is no error where another card works, nor is AMD graphics on a machine without ROCm.
   Severity weight() const {
     const Machine& machine = context.machine;
-    const bool meant_for_compute =
-        nvidia() || !driver.library.empty() || context.compiler_for(named_tool("hipcc"), Backend::rocm) != nullptr;
+    const bool meant_for_compute = nvidia() || !driver.library.empty() ||
+                                   context.compiler_for(default_tool(Backend::rocm), Backend::rocm) != nullptr;
     return meant_for_compute && !surely_empty() && std::ranges::all_of(machine.devices, &Device::integrated)
                ? Severity::error
                : Severity::warning;
@@ -125,13 +125,12 @@ std::optional<Finding> no_permission(const Side& side) {
 std::optional<Finding> failed(const Side& side) {
   if (!has_failed(side.driver)) return std::nullopt;
   const bool slow = side.driver.status == DriverStatus::timeout;
-  return Finding{
-      "driver-failed",
-      side.surely_empty() ? Severity::warning : Severity::error,
-      text("the {} driver cannot say which GPUs there are", side.vendor()),
-      {side.story()},
-      slow ? "gpuarch doctor --timeout 300"
-           : text("sudo dmesg | grep -i {}  # the kernel's log may say why", side.nvidia() ? "nvrm" : "amdgpu")};
+  return Finding{"driver-failed",
+                 side.surely_empty() ? Severity::warning : Severity::error,
+                 text("the {} driver cannot say which GPUs there are", side.vendor().name),
+                 {side.story()},
+                 slow ? "gpuarch doctor --timeout 300"
+                      : text("sudo dmesg | grep -i {}  # the kernel's log may say why", side.vendor().kernel_log_tag)};
 }
 
 std::optional<Finding> hidden(const Side& side) {
@@ -153,26 +152,27 @@ std::optional<Finding> container_without_gpu(const Side& side) {
   evidence.emplace_back(side.nvidia() ? "there is no /dev/nvidiactl"
                                       : "it needs both /dev/kfd and a render node in /dev/dri");
   const std::string& engine = side.system.container;
-  const char* how = engine == "kubernetes"  ? (side.nvidia() ? "a limit on nvidia.com/gpu" : "a limit on amd.com/gpu")
-                    : engine == "apptainer" ? (side.nvidia() ? "--nv" : "--rocm")
-                    : !side.nvidia()        ? "--device /dev/kfd --device /dev/dri"
-                    : engine == "podman"    ? "--device nvidia.com/gpu=all"
-                                            : "--gpus all";
+  const Vendor& vendor = side.vendor();
+  const std::string how = engine == "kubernetes" ? text("a limit on {}", vendor.kubernetes_resource)
+                                                 : std::string(engine == "apptainer" ? vendor.apptainer_option
+                                                               : engine == "podman"  ? vendor.podman_options
+                                                                                     : vendor.docker_options);
   return Finding{"container-without-gpu", side.weight(),
-                 text("this {} container was started without the host's {} GPU", engine, side.vendor()), evidence,
+                 text("this {} container was started without the host's {} GPU", engine, side.vendor().name), evidence,
                  text("# start it with {}; while an image is built, name the GPU: gpuarch flags GPU", how)};
 }
 
 std::optional<Finding> without_driver(const Side& side) {
-  const std::string_view needed = side.nvidia() ? "nvidia" : "amdgpu";
+  const std::string_view needed = side.vendor().kernel_driver;
   const auto unbound = filtered(side.on_bus, [&](const PciGpu& gpu) { return gpu.kernel_driver != needed; });
   if (unbound.empty()) return std::nullopt;
   const bool for_guests =
       std::ranges::all_of(unbound, [](const PciGpu& gpu) { return gpu.kernel_driver == "vfio-pci"; });
-  return Finding{"gpu-without-driver", for_guests ? Severity::note : side.weight(),
-                 text("an {} GPU is on the PCI bus, and the {} kernel driver does not have it", side.vendor(), needed),
-                 mapped(unbound, on_the_bus),
-                 for_guests ? "" : text("# install the {} driver for this kernel, and reboot", needed)};
+  return Finding{
+      "gpu-without-driver", for_guests ? Severity::note : side.weight(),
+      text("an {} GPU is on the PCI bus, and the {} kernel driver does not have it", side.vendor().name, needed),
+      mapped(unbound, on_the_bus),
+      for_guests ? "" : text("# install the {} driver for this kernel, and reboot", needed)};
 }
 
 std::optional<Finding> library_missing(const Side& side) {
@@ -190,7 +190,7 @@ std::optional<Finding> unsupported(const Side& side) {
   if (side.driver.status != DriverStatus::no_device || side.driver.error.empty()) return std::nullopt;
   return Finding{"gpu-unsupported",
                  side.weight(),
-                 text("the kernel has an {} GPU that the runtime does not show", side.vendor()),
+                 text("the kernel has an {} GPU that the runtime does not show", side.vendor().name),
                  {side.story()},
                  "# install a runtime that supports the chip; gpuarch info CHIP names the releases"};
 }

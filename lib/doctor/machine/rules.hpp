@@ -21,4 +21,7 @@ void check_toolkit_age(const Context& context, const Version& toolkit, const std
 
 void check_torch(const Context& context, Findings& findings);
 
+/// What each installed tool builds for if it is told nothing.
+std::vector<ToolDefault> tool_defaults(const Context& context);
+
 }  // namespace gpuarch::doctor

@@ -1,5 +1,6 @@
 #include "doctor/machine/rules.hpp"
 #include "machine/machine.hpp"
+#include "resolve/devices.hpp"
 #include "targets/facts.hpp"
 
 namespace gpuarch::doctor {
@@ -76,8 +77,7 @@ void check_visibility(const Context& context, Findings& findings) {
 
 void check_jit(const Context& context, Findings& findings) {
   if (context.gpus_of(Backend::cuda).empty()) return;
-  const bool forced = context.variable("CUDA_FORCE_PTX_JIT") == "1";
-  const bool disabled = context.variable("CUDA_DISABLE_PTX_JIT") == "1";
+  const auto [gpu, forced, disabled] = destination_in(context.machine, context.gpus_of(Backend::cuda).front().target);
   if (forced && disabled) {
     findings.push_back({"ptx-jit-forced",
                         Severity::error,

@@ -1,175 +1,177 @@
-#include "doctor/arch_variables.hpp"
+// Holds each variable of each tool in the registry against the tool, its compiler and the GPUs.
+
 #include "doctor/fixes.hpp"
 #include "doctor/machine/rules.hpp"
-#include "emit/shell.hpp"
-#include "targets/names.hpp"
-#include "targets/spelling.hpp"
+#include "targets/target_list.hpp"
+#include "tools/limits.hpp"
 
 namespace gpuarch::doctor {
 namespace {
 
-/// One variable that is set.
-struct Setting {
+const ToolVariable* variable_named(const Tool& tool, Backend backend, std::string_view name) {
+  const Dialect* dialect = tool.dialect(backend);
+  return dialect == nullptr ? nullptr
+                            : find_first(dialect->variables, [&](const auto& each) { return each.name == name; });
+}
+
+struct SetVariable {
   const Context& context;
-  const ArchVariable& variable;
+  const Tool* tool;  ///< Null for our own.
+  std::string name;
+  std::optional<Backend> only;  ///< Nothing if it may name either vendor's targets.
   std::string value;
   Asked asked;
 
-  bool is_ours() const { return variable.tool.empty(); }
-  const Tool& tool() const { return named_tool(variable.tool); }
-
-  Backend backend() const {
+  Backend named_backend() const {
     if (!asked.codes.empty()) return asked.codes.front().target.arch.backend;
-    return variable.backend.value_or(context.gpus.empty() ? Backend::cuda : context.gpus.front().backend());
+    return only.value_or(context.gpus.empty() ? Backend::cuda : context.gpus.front().backend());
+  }
+  /// One that serves both vendors should name the one that is there.
+  Backend right_backend() const {
+    const bool stays = only || context.gpus.empty() || !context.gpus_of(named_backend()).empty();
+    return stays ? named_backend() : context.gpus.front().backend();
   }
 };
 
-std::optional<std::string> value_for(const Setting& setting, const std::optional<Flags>& flags) {
-  if (!flags) return std::nullopt;
-  if (setting.tool().variables == nullptr) {
-    std::vector<std::string> words;
-    read_nvcc_flags(shell_words(setting.value), &words);
-    words = mapped(words, shell_quote);
-    words.push_back(flags->text);
-    return join(words, " ");
-  }
-  const std::vector<Variable> own = setting.tool().variables(flags->plan, flags->text);
-  const Variable* same = find_first(own, [&](const Variable& each) { return each.name == setting.variable.name; });
-  return same != nullptr ? std::optional(same->value) : std::nullopt;
+std::string set_to(const SetVariable& set, const std::optional<Flags>& flags) {
+  if (!flags) return "unset " + set.name;
+  const ToolVariable& variable = *variable_named(*set.tool, flags->plan.backend, set.name);
+  const std::string others = variable.other_flags != nullptr ? variable.other_flags(set.value) : "";
+  return assignment({set.name, others + (others.empty() ? "" : " ") + value_of(variable, *flags)}, Shell::sh);
 }
 
-std::string set_to(const Setting& setting, const std::optional<std::string>& value) {
-  const std::string name(setting.variable.name);
-  return value ? assignment({name, *value}, Shell::sh) : "unset " + name;
-}
-
-std::string set_for_gpus(const Setting& setting) {
-  if (setting.is_ours()) return set_to(setting, std::nullopt);
-  const Context& context = setting.context;
-  const Backend backend =
-      setting.variable.backend || !context.gpus_of(setting.backend()).empty() || context.gpus.empty()
-          ? setting.backend()
-          : context.gpus.front().backend();
-  return set_to(setting, value_for(setting, needed_flags(context, setting.tool(), backend)));
+std::string set_for_gpus(const SetVariable& set) {
+  return set_to(set, set.tool == nullptr ? std::nullopt : needed_flags(set.context, *set.tool, set.right_backend()));
 }
 
 /// The same targets in the tool's own syntax, as long as they can be built and serve the GPUs.
-std::string respell(const Setting& setting, std::vector<Wish> wishes) {
-  if (setting.is_ours()) return set_for_gpus(setting);
-  const Backend backend = setting.backend();
+std::string respell(const SetVariable& set, std::vector<Wish> wishes) {
+  if (set.tool == nullptr) return set_for_gpus(set);
+  const Backend backend = set.named_backend();
   std::erase_if(wishes, [&](const Wish& wish) { return wish.backend() != backend; });
-  const auto flags = flags_if_possible(setting.context, setting.tool(), wishes,
-                                       setting.context.toolchain_for(setting.tool(), backend));
-  return flags && !setting.context.shortfall(flags->plan.codes, backend) ? set_to(setting, value_for(setting, flags))
-                                                                         : set_for_gpus(setting);
+  const auto flags = flags_if_possible(set.context, *set.tool, wishes, set.context.toolchain_for(*set.tool, backend));
+  return flags && !set.context.shortfall(flags->plan.codes, backend) ? set_to(set, flags) : set_for_gpus(set);
 }
 
-std::vector<Wish> what_was_meant(const std::string& value) {
-  try {
-    return parse_wishes(value).named;
-  } catch (const Error&) {
-    return {};
-  }
+/// In any of our own spellings.
+std::optional<Wishes> what_was_meant(const std::string& value) try {
+  return parse_wishes(value);
+} catch (const Error&) {
+  return std::nullopt;
 }
 
-std::optional<Finding> malformed(const Setting& setting) {
-  if (setting.asked.malformed.empty()) return std::nullopt;
-  const std::string& word = setting.asked.malformed.front();
-  return Finding{
-      "variable-malformed",
-      Severity::error,
-      text("{} holds {}, which {} cannot read", setting.variable.name, word.empty() ? "an empty entry" : excerpt(word),
-           setting.is_ours() ? "gpuarch" : setting.variable.tool),
-      {},
-      respell(setting, what_was_meant(setting.value)),
-      setting.variable.backend};
+std::optional<Finding> malformed(const SetVariable& set) {
+  if (set.asked.malformed.empty()) return std::nullopt;
+  const std::string& word = set.asked.malformed.front();
+  return Finding{"variable-malformed",
+                 Severity::error,
+                 text("{} holds {}, which {} cannot read", set.name, word.empty() ? "an empty entry" : excerpt(word),
+                      set.tool == nullptr ? "gpuarch" : set.tool->name),
+                 {},
+                 respell(set, what_was_meant(set.value).value_or(Wishes{}).named),
+                 set.only};
 }
 
-std::optional<Finding> refused(const Setting& setting) {
-  if (setting.is_ours()) return std::nullopt;
-  const Toolchain toolchain = setting.context.toolchain_for(setting.tool(), setting.backend());
-  const auto& torch = setting.context.system().torch;
-  const bool has_list = setting.variable.name == "TORCH_CUDA_ARCH_LIST" && torch && !torch->extension_archs.empty();
-  std::vector<Code> bad;
-  std::vector<Wish> good;
-  for (const Code& code : setting.asked.codes) {
-    const bool taken =
-        toolchain.builds(code.target) && (!has_list || includes(torch->extension_archs, dotted(code.target)));
-    if (taken)
-      good.push_back(
-          {.target = code.target, .machine_code = code.kind == CodeKind::machine, .ptx = code.kind == CodeKind::ptx});
-    if (!taken) bad.push_back(code);
-  }
+std::string what_it_takes(const Tool& tool, Backend backend, const Machine& machine) {
+  const InstalledTool& found = *installed(tool, machine);
+  const auto spell = [&](const Target& target) { return tool.dialect(backend)->print({backend, {{target}}}); };
+  return found.archs.empty() ? text("its version is {}", *found.version)
+                             : "it takes " + join(mapped(found.archs, spell), " ");
+}
+
+std::optional<Finding> refused(const SetVariable& set) {
+  if (set.tool == nullptr) return std::nullopt;
+  const Context& context = set.context;
+  const Backend backend = set.named_backend();
+  const Toolchain toolchain = context.toolchain_for(*set.tool, backend);
+  const Limits release = installed_limits(*set.tool, backend, context.machine).value_or(Limits{});
+  const auto is_taken = [&](const Code& code) { return toolchain.builds(code.target) && release.takes(code.target); };
+  const std::vector<Code> bad = filtered(set.asked.codes, std::not_fn(is_taken));
   if (bad.empty()) return std::nullopt;
+
   const Target& first = bad.front().target;
   const bool by_compiler = !toolchain.builds(first);
   // An image sets both vendors' variables for whoever uses it.
-  const bool in_use = setting.context.gpus.empty() || !setting.context.gpus_of(setting.backend()).empty();
-  return Finding{"variable-refused",
-                 in_use ? Severity::error : Severity::warning,
-                 text("{} names {}, which {} refuses", setting.variable.name,
-                      join(sorted_unique(mapped(bad, &Code::target)), " and "),
-                      by_compiler ? toolchain.name : "the installed torch"),
-                 {by_compiler ? advice_on(first, toolchain) : "it takes " + join(torch->extension_archs, " ")},
-                 respell(setting, good),
-                 setting.backend(),
-                 archs_of(bad)};
+  const bool in_use = context.gpus.empty() || !context.gpus_of(backend).empty();
+  return Finding{
+      "variable-refused",
+      in_use ? Severity::error : Severity::warning,
+      text("{} names {}, which {} refuses", set.name, join(sorted_unique(mapped(bad, &Code::target)), " and "),
+           by_compiler ? toolchain.name : release.tool),
+      {by_compiler ? advice_on(first, toolchain) : what_it_takes(*set.tool, backend, context.machine)},
+      respell(set, mapped(filtered(set.asked.codes, is_taken), wish_for)),
+      backend,
+      archs_of(bad)};
 }
 
-std::optional<Finding> misses_gpu(const Setting& setting) {
-  const Context& context = setting.context;
-  const Asked& asked = setting.asked;
-  if (asked.codes.empty() || asked.native || asked.open_ended || context.gpus.empty()) return std::nullopt;
-  // A variable that serves both vendors is stale if it names the one that is not there.
-  const bool has_own = !context.gpus_of(setting.backend()).empty();
-  const Backend backend = has_own || setting.variable.backend ? setting.backend() : context.gpus.front().backend();
-  const auto shortfall = context.shortfall(asked.codes, backend);
+std::optional<Finding> misses_gpu(const SetVariable& set) {
+  const Asked& asked = set.asked;
+  if (asked.codes.empty() || asked.native || asked.open_ended) return std::nullopt;
+  const auto shortfall = set.context.shortfall(asked.built(), set.right_backend());
   if (!shortfall) return std::nullopt;
-  const bool fails = shortfall->fit.verdict == Verdict::no;
-  return Finding{fails ? "variable-stale" : "variable-not-native",
-                 fails && !setting.is_ours() ? Severity::error : Severity::warning,
-                 text("{} asks for {} {}", setting.variable.name,
-                      fails ? "no code that runs on" : "no machine code for", shortfall->gpu),
-                 {shortfall->fit.reason},
-                 set_for_gpus(setting),
-                 backend,
-                 archs_of(asked.codes)};
+  const bool fails = shortfall->ruling.verdict == Verdict::no;
+  return Finding{
+      fails ? "variable-stale" : "variable-not-native",
+      fails && set.tool != nullptr ? Severity::error : Severity::warning,
+      text("{} asks for {} {}", set.name, fails ? "no code that runs on" : "no machine code for", shortfall->gpu),
+      {shortfall->ruling.reason},
+      set_for_gpus(set),
+      set.right_backend(),
+      archs_of(asked.codes)};
 }
 
-void check_tvm_ffi_backend(const Context& context, Findings& findings) {
-  constexpr std::string_view name = "TVM_FFI_GPU_BACKEND";
-  const std::string value = lower(context.variable(name));
-  if (value.empty()) return;
-  const bool known = value == "cuda" || value == "hip";
-  if (known && (context.gpus.empty() || !context.gpus_of(value == "cuda" ? Backend::cuda : Backend::rocm).empty()))
-    return;
-  const std::string fix = context.gpus.empty() ? text("unset {}", name)
-                                               : text("export {}={}", name,
-                                                      context.gpus.front().backend() == Backend::cuda ? "cuda" : "hip");
-  findings.push_back({known ? "variable-stale" : "variable-malformed",
-                      Severity::error,
-                      known ? text("{} names the wrong vendor for {}", name, context.gpus.front())
-                            : text("{} must be cuda or hip", name),
-                      {shown_setting(name, context.variable(name))},
-                      fix});
+std::optional<Finding> wrong_vendor_word(const SetVariable& set) {
+  const std::vector<Wish>& gpus = set.context.gpus;
+  std::vector<std::string_view> words;
+  std::optional<Backend> named;
+  for (const Backend backend : backends) {
+    const ToolVariable* variable = set.tool == nullptr ? nullptr : variable_named(*set.tool, backend, set.name);
+    if (variable == nullptr || variable->vendor_word.empty()) return std::nullopt;
+    words.push_back(variable->vendor_word);
+    if (words.back() == lower(set.value)) named = backend;
+  }
+  if (named && (gpus.empty() || !set.context.gpus_of(*named).empty())) return std::nullopt;
+  return Finding{named ? "variable-stale" : "variable-malformed",
+                 Severity::error,
+                 named ? text("{} names the wrong vendor for {}", set.name, gpus.front())
+                       : text("{} must be {}", set.name, join(words, " or ")),
+                 {},
+                 set_to(set, gpus.empty() ? std::nullopt : std::optional(Flags{{gpus.front().backend()}}))};
+}
+
+void check_variable(const SetVariable& set, Findings& findings) {
+  if (set.value.empty()) return;
+  for (const auto rule : {wrong_vendor_word, malformed, refused, misses_gpu}) {
+    std::optional<Finding> finding = rule(set);
+    if (!finding) continue;
+    finding->evidence.insert(finding->evidence.begin(), shown_setting(set.name, set.value));
+    return findings.push_back(*finding);
+  }
+}
+
+Asked read_own(const std::string& value) {
+  const std::optional<Wishes> wishes = what_was_meant(value);
+  if (!wishes) return {.malformed = {value}};
+  Asked asked{.native = wishes->native, .open_ended = wishes->wants_all()};
+  for (const Wish& wish : wishes->named) append(asked.codes, codes_of(wish, wish.target));
+  return asked;
 }
 
 }  // namespace
 
 void check_arch_variables(const Context& context, Findings& findings) {
-  for (const ArchVariable& variable : arch_variables()) {
-    const std::string value = context.variable(variable.name);
-    if (value.empty()) continue;
-    const Setting setting{context, variable, value, variable.read(value)};
-    for (const auto rule : {malformed, refused, misses_gpu}) {
-      std::optional<Finding> finding = rule(setting);
-      if (!finding) continue;
-      finding->evidence.insert(finding->evidence.begin(), shown_setting(variable.name, value));
-      findings.push_back(*finding);
-      break;
+  for (const Tool& tool : all_tools()) {
+    for (const std::string_view name : variable_names(tool)) {
+      const auto served = filtered(backends, [&](Backend each) { return variable_named(tool, each, name) != nullptr; });
+      const std::string value = context.variable(name);
+      check_variable(
+          {context, &tool, std::string(name), served.size() == 1 ? std::optional(served.front()) : std::nullopt, value,
+           read_value(*variable_named(tool, served.front(), name), *tool.dialect(served.front()), value)},
+          findings);
     }
   }
-  check_tvm_ffi_backend(context, findings);
+  const std::string own = context.variable("GPUARCH_TARGETS");
+  check_variable({context, nullptr, "GPUARCH_TARGETS", std::nullopt, own, read_own(own)}, findings);
 }
 
 }  // namespace gpuarch::doctor

@@ -26,7 +26,7 @@ std::optional<Finding> wrong_backend(const Context& context, const Torch& torch)
 
 std::optional<Finding> newer_than_driver(const Context& context, const Torch& torch) {
   const auto driver = context.cuda_driver();
-  if (torch.backend != Backend::cuda || !driver || !torch.toolkit || torch.toolkit->major <= driver->major)
+  if (torch.backend != Backend::cuda || context.driver_obstacle(torch.toolkit) != Obstacle::runtime)
     return std::nullopt;
   return Finding{"torch-newer-than-driver",
                  Severity::error,
@@ -40,11 +40,11 @@ std::optional<Finding> lacks_gpu(const Context& context, const Torch& torch) {
   if (!torch.code || torch.code->empty()) return std::nullopt;
   const auto shortfall = context.shortfall(*torch.code, *torch.backend);
   if (!shortfall) return std::nullopt;
-  const bool fails = shortfall->fit.verdict == Verdict::no;
+  const bool fails = shortfall->ruling.verdict == Verdict::no;
   return Finding{fails ? "torch-lacks-gpu" : "torch-not-native",
                  fails ? Severity::error : Severity::warning,
                  text("torch has {} {}", fails ? "no kernels that run on" : "no machine code for", shortfall->gpu),
-                 {"its kernels are built for " + join(*torch.code, " "), shortfall->fit.reason},
+                 {"its kernels are built for " + join(*torch.code, " "), shortfall->ruling.reason},
                  reinstall(context, *torch.backend),
                  torch.backend,
                  {shortfall->gpu.target.arch}};

@@ -1,19 +1,20 @@
 #include "doctor/machine/torch_code.hpp"
 
-#include "binary/inspect.hpp"
 #include "gpuarch/error.hpp"
-#include "os/environment.hpp"
+#include "gpuarch/inspect.hpp"
+#include "support/format.hpp"
 #include "support/ranges.hpp"
+#include "support/strings.hpp"
+#include "targets/vendors.hpp"
 
 namespace gpuarch::doctor {
 namespace {
 
 /// A few kernels are built for further chips alone, and do not make torch run on those.
-std::vector<Code> common_code(const std::vector<binary::Tally>& tallies) {
+std::vector<Code> common_code(const std::vector<CodeTally>& tallies) {
   std::uint64_t most = 0;
-  for (const binary::Tally& tally : tallies) most = std::max(most, tally.count);
-  return mapped(filtered(tallies, [&](const binary::Tally& tally) { return tally.count * 2 >= most; }),
-                &binary::Tally::code);
+  for (const CodeTally& tally : tallies) most = std::max(most, tally.count);
+  return mapped(filtered(tallies, [&](const CodeTally& tally) { return tally.count * 2 >= most; }), &CodeTally::code);
 }
 
 }  // namespace
@@ -21,11 +22,9 @@ std::vector<Code> common_code(const std::vector<binary::Tally>& tallies) {
 void read_torch_code(Machine& machine) {
   if (!machine.system || !machine.system->torch || !machine.system->torch->backend) return;
   Torch& torch = *machine.system->torch;
-  const std::string folder = torch.path.starts_with("~/") ? os::setting("HOME") + torch.path.substr(1) : torch.path;
-  const std::string library =
-      folder + (torch.backend == Backend::cuda ? "/lib/libtorch_cuda.so" : "/lib/libtorch_hip.so");
+  const std::string library = text("{}/lib/libtorch_{}.so", torch.path, lower(vendor_of(*torch.backend).language));
   try {
-    const std::vector<binary::FileReport> files = binary::inspect({library}).front().files;
+    const std::vector<FileReport> files = inspect({{library}}).value.front().files;
     torch.code = files.empty() ? std::vector<Code>{} : common_code(files.front().code);
   } catch (const Error&) {
     torch.code.emplace();

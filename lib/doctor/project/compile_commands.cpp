@@ -4,7 +4,9 @@
 #include "os/files.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
+#include "support/shell_words.hpp"
 #include "support/strings.hpp"
+#include "tools/compiler_flags.hpp"
 
 namespace gpuarch::doctor {
 namespace {

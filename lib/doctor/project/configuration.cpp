@@ -1,6 +1,6 @@
-#include "doctor/project/rules.hpp"
 #include "doctor/fixes.hpp"
 #include "doctor/machine/rules.hpp"
+#include "doctor/project/rules.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::doctor {
@@ -32,16 +32,19 @@ std::optional<Finding> cached_default(const Subject& subject) {
   if (!trace.follows_cache || trace.cached->given_by_user || trace.verdict == Verdict::native ||
       subject.is_other_vendors())
     return std::nullopt;
-  const bool nvidia = subject.backend() == Backend::cuda;
-  const auto target = parse_target((nvidia ? "sm_" : "") + trace.cached->value);
+  const Vendor& vendor = vendor_of(subject.backend());
+  const std::string& value = trace.cached->value;
+  const auto target =
+      parse_target(value.starts_with(vendor.arch_prefix) ? value : text("{}{}", vendor.arch_prefix, value));
   if (!target) return std::nullopt;
   const bool is_own = includes(trace.defaults, *target);
   if (!is_own && !is_some_compilers_default(subject.context, *target)) return std::nullopt;
-  const std::string whose = is_own ? trace.toolchain.name : nvidia ? "some releases of nvcc" : "a HIP compiler";
+  const std::string whose = is_own ? trace.toolchain.name : text("some releases of {}", vendor.compiler);
   Finding finding{"build-cached-default",
                   trace.shortfall || !trace.toolchain.builds(*target) ? Severity::error : Severity::warning,
                   text("CMake has cached {}, the default of {}, as {}", *target, whose, trace.cache_variable)};
-  if (nvidia) finding.evidence.emplace_back("a cached value outlives the compiler, and ignores CUDAARCHS");
+  for (const ToolVariable& variable : trace.cache_tool->dialect(vendor.backend)->variables)
+    finding.evidence.push_back(text("a cached value outlives the compiler, and ignores {}", variable.name));
   return finding;
 }
 
@@ -97,8 +100,8 @@ std::string fix_for(const Subject& subject) {
   // Under its old policy CMake caches nothing, and heeds the variable once it is set.
   const bool by_cache = trace.follows_cache ||
                         (folder.cache && !trace.cached && trace.group.asked.is_silent() && kind != CompilerKind::hipcc);
-  const auto flags = flags_if_possible(context, named_tool(by_cache ? "cmake" : to_string(kind)),
-                                       context.gpus_of(backend), trace.toolchain);
+  const auto flags = flags_if_possible(context, by_cache ? *trace.cache_tool : tool_of(kind), context.gpus_of(backend),
+                                       trace.toolchain);
   if (!flags || context.shortfall(flags->plan.codes, backend)) {
     const Compiler* other = fitting_compiler(context, kind, backend);
     return text("# {} cannot build for the GPU: configure a new folder with {}", trace.toolchain.name,
@@ -116,7 +119,7 @@ std::vector<std::string> evidence_of(const Trace& trace) {
   if (group.count > 0)
     evidence.push_back(text("{} compiles {}{}", group.compiler, join(group.sources, ", "),
                             group.count > group.sources.size() ? " and more" : ""));
-  if (trace.shortfall) evidence.push_back(text("on {}: {}", trace.shortfall->gpu, trace.shortfall->fit.reason));
+  if (trace.shortfall) evidence.push_back(text("on {}: {}", trace.shortfall->gpu, trace.shortfall->ruling.reason));
   return evidence;
 }
 
@@ -160,9 +163,8 @@ void check_configuration(const Context& context, const BuildFolder& folder, cons
   const Trace* by_nvcc = find_first(
       traces, [](const Trace& each) { return each.group.kind == CompilerKind::nvcc && each.toolchain.release; });
   // Machine code for the GPU needs no more than the toolkit's major version.
-  const auto driver = context.cuda_driver();
-  if (by_nvcc != nullptr && driver &&
-      (by_nvcc->toolchain.release->major > driver->major || by_nvcc->verdict == Verdict::jit)) {
+  if (by_nvcc != nullptr &&
+      (context.driver_obstacle(by_nvcc->toolchain.runtime) == Obstacle::runtime || by_nvcc->verdict == Verdict::jit)) {
     check_toolkit_age(context, *by_nvcc->toolchain.release,
                       text("the build uses {} at {}", by_nvcc->toolchain.name, by_nvcc->group.compiler), findings);
   }

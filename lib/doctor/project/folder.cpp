@@ -1,7 +1,7 @@
 #include "doctor/project/folder.hpp"
 
-#include "binary/inspect.hpp"
 #include "gpuarch/error.hpp"
+#include "gpuarch/inspect.hpp"
 #include "os/files.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
@@ -48,12 +48,12 @@ std::optional<Version> nvcc_version(const std::string& folder) {
   return parse_version(after(script, "set(CMAKE_CUDA_COMPILER_VERSION \"", "\""));
 }
 
-binary::Inspection built_files(const std::string& folder) {
+Inspection built_files(const std::string& folder) {
   constexpr std::string_view trials[] = {"/CompilerId", "/CMakeDetermineCompilerABI", "/CMakeScratch/", "/CMakeTmp/"};
-  binary::Inspection built = std::move(binary::inspect({folder}).front());
-  std::erase_if(built.files, [&](const binary::FileReport& file) {
-    return std::ranges::any_of(
-               trials, [&](std::string_view part) { return contains(binary::inner_path(built, file), part); }) ||
+  Inspection built = std::move(inspect({{folder}}).value.front());
+  std::erase_if(built.files, [&](const FileReport& file) {
+    return std::ranges::any_of(trials,
+                               [&](std::string_view part) { return contains(inner_path(built, file), part); }) ||
            (file.code.empty() && file.problem.empty());
   });
   return built;

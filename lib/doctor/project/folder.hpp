@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "binary/report.hpp"
-#include "doctor/command_line.hpp"
+#include "gpuarch/inspect.hpp"
 #include "gpuarch/machine.hpp"
+#include "tools/tool.hpp"
 
 namespace gpuarch::doctor {
 
@@ -41,7 +41,7 @@ struct BuildFolder {
   std::optional<CMakeCache> cache = {};
   std::optional<CompileCommands> commands = {};
   std::optional<Version> nvcc_version = {};  ///< As CMake found it.
-  binary::Inspection built = {};             ///< Without CMake's own trial programs.
+  Inspection built = {};                     ///< Without CMake's own trial programs.
 };
 
 /// Takes the folder, or one of those two files in it. Throws bad input if it has neither, or one is broken or past the

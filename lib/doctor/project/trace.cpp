@@ -1,39 +1,50 @@
 #include "doctor/project/trace.hpp"
 
-#include "doctor/arch_variables.hpp"
-
 namespace gpuarch::doctor {
 namespace {
 
-constexpr std::pair<const char*, Backend> cache_variables[] = {{"CMAKE_CUDA_ARCHITECTURES", Backend::cuda},
-                                                               {"CMAKE_HIP_ARCHITECTURES", Backend::rocm},
-                                                               {"GPU_TARGETS", Backend::rocm},
-                                                               {"AMDGPU_TARGETS", Backend::rocm}};
+struct CacheVariable {
+  std::string name;
+  Backend backend;
+  const Tool& tool;
+
+  Asked read(const CacheEntry& entry) const { return tool.dialect(backend)->read(entry.value); }
+};
+
+std::vector<CacheVariable> cache_variables() {
+  std::vector<CacheVariable> all;
+  for (const Tool& tool : all_tools()) {
+    for (const Backend backend : backends) {
+      if (tool.dialect(backend) == nullptr) continue;
+      for (const std::string_view name : tool.dialect(backend)->cache_entries)
+        all.push_back({std::string(name), backend, tool});
+    }
+  }
+  return all;
+}
 
 const CacheEntry* cached(const BuildFolder& folder, const std::string& name) {
   return folder.cache && folder.cache->contains(name) ? &folder.cache->at(name) : nullptr;
 }
 
-Asked read_cached(const CacheEntry& entry, Backend backend) {
-  return backend == Backend::cuda ? read_cmake_cuda(entry.value) : read_cmake_hip(entry.value);
-}
-
 std::vector<SourceGroup> groups_in_cache(const BuildFolder& folder) {
   std::vector<SourceGroup> groups;
-  for (const auto& [name, backend] : cache_variables) {
-    const CacheEntry* entry = cached(folder, name);
+  for (const CacheVariable& variable : cache_variables()) {
+    const Backend backend = variable.backend;
+    const CacheEntry* entry = cached(folder, variable.name);
     if (entry == nullptr || includes(mapped(groups, &SourceGroup::backend), backend)) continue;
-    const CacheEntry* compiler =
-        cached(folder, backend == Backend::cuda ? "CMAKE_CUDA_COMPILER" : "CMAKE_HIP_COMPILER");
+    const CacheEntry* compiler = cached(folder, text("CMAKE_{}_COMPILER", vendor_of(backend).language));
     const std::string path = compiler != nullptr ? compiler->value : "";
-    const CompilerKind kind = contains(path, "clang")    ? CompilerKind::clang
-                              : backend == Backend::cuda ? CompilerKind::nvcc
-                                                         : CompilerKind::hipcc;
+    const CompilerKind kind = contains(path, "clang") ? CompilerKind::clang : vendor_of(backend).compiler;
     // With the variable off, the flags may come from anywhere.
-    if (const Asked asked = read_cached(*entry, backend); !asked.is_silent())
-      groups.push_back({kind, backend, path, asked});
+    if (const Asked asked = variable.read(*entry); !asked.is_silent()) groups.push_back({kind, backend, path, asked});
   }
   return groups;
+}
+
+/// A snapshot has `~` for a home folder that it does not name.
+bool is_same_file(std::string_view known, std::string_view named) {
+  return consume_prefix(known, "~") ? named.ends_with(known) : known == named;
 }
 
 void find_compiler(const Context& context, const BuildFolder& folder, Trace& trace) {
@@ -41,8 +52,8 @@ void find_compiler(const Context& context, const BuildFolder& folder, Trace& tra
   const Backend backend = group.backend;
   const auto version = group.kind == CompilerKind::nvcc ? folder.nvcc_version : std::nullopt;
   const Compiler* compiler = find_first(context.machine.compilers, [&](const Compiler& each) {
-    const bool is_named =
-        each.path == group.compiler || (group.compiler == to_string(each.kind) && includes(each.found_by, "PATH"));
+    const bool is_named = is_same_file(each.path, group.compiler) ||
+                          (group.compiler == to_string(each.kind) && includes(each.found_by, "PATH"));
     return each.kind == group.kind && each.error.empty() && !each.archs.empty() &&
            (version ? each.version == version : is_named);
   });
@@ -60,12 +71,13 @@ void find_compiler(const Context& context, const BuildFolder& folder, Trace& tra
 void find_codes(const Context& context, Trace& trace) {
   Asked& asked = trace.asked = trace.group.asked;
   trace.origin = trace.group.count == 0 ? "the cache" : "its flags";
-  for (const ArchVariable& variable : arch_variables()) {
-    if (!asked.is_silent() || variable.tool != to_string(trace.group.kind)) continue;
-    asked = variable.read(context.variable(variable.name));
+  const Dialect& dialect = *tool_of(trace.group.kind).dialect(trace.group.backend);
+  for (const ToolVariable& variable : dialect.variables) {
+    if (!asked.is_silent()) break;
+    asked = read_value(variable, dialect, context.variable(variable.name));
     trace.origin = variable.name;
   }
-  trace.looks_for_gpus = asked.native || (asked.is_silent() && trace.group.kind == CompilerKind::hipcc);
+  trace.looks_for_gpus = asked.native || (asked.is_silent() && dialect.looks_for_gpus);
   if (trace.looks_for_gpus) {
     trace.origin = "the GPUs seen while compiling";
   } else if (asked.open_ended) {
@@ -74,22 +86,27 @@ void find_codes(const Context& context, Trace& trace) {
     trace.origin = "the compiler's default";
     trace.codes = with_ptx(trace.defaults, trace.group.backend);
   } else {
-    trace.codes = asked.codes;
+    trace.codes = asked.built();
   }
 }
 
 void find_cache_entry(const BuildFolder& folder, Trace& trace) {
   const Asked& flags = trace.group.asked;
-  for (const auto& [name, backend] : cache_variables) {
-    if (backend != trace.group.backend) continue;
-    if (trace.cache_variable.empty()) trace.cache_variable = name;
+  for (const CacheVariable& variable : cache_variables()) {
+    const std::string& name = variable.name;
+    if (variable.backend != trace.group.backend) continue;
+    if (trace.cache_variable.empty()) {
+      trace.cache_variable = name;
+      trace.cache_tool = &variable.tool;
+    }
     const CacheEntry* entry = cached(folder, name);
     if (entry == nullptr) continue;
-    const Asked asked = read_cached(*entry, backend);
+    const Asked asked = variable.read(*entry);
     trace.follows_cache = asked == flags || (!asked.codes.empty() && archs_of(asked.codes) == archs_of(flags.codes));
     if (trace.cached && !trace.follows_cache) continue;
     trace.cached = *entry;
     trace.cache_variable = name;
+    trace.cache_tool = &variable.tool;
     if (trace.follows_cache) return;
   }
 }
@@ -110,7 +127,7 @@ std::vector<Trace> trace_build(const Context& context, const BuildFolder& folder
     const Backend judged = serves_ours ? group.backend : context.gpus.front().backend();
     trace.shortfall = context.shortfall(trace.codes, judged);
     if (!context.gpus_of(judged).empty())
-      trace.verdict = trace.shortfall ? trace.shortfall->fit.verdict : Verdict::native;
+      trace.verdict = trace.shortfall ? trace.shortfall->ruling.verdict : Verdict::native;
     return trace;
   });
 }

@@ -1,8 +1,8 @@
 #pragma once
 // Follows each group of a build's sources back to what chose its targets.
 
-#include "doctor/project/folder.hpp"
 #include "doctor/context.hpp"
+#include "doctor/project/folder.hpp"
 
 namespace gpuarch::doctor {
 
@@ -16,6 +16,7 @@ struct Trace {
   std::vector<Code> codes = {};  ///< Empty if they are not known.
   std::string origin = {};       ///< `its flags`, `the compiler's default`, a variable's name.
 
+  const Tool* cache_tool = nullptr;
   std::string cache_variable = {};  ///< The one that sets these targets, or would.
   std::optional<CacheEntry> cached = {};
   bool follows_cache = false;

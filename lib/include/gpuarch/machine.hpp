@@ -86,15 +86,23 @@ struct System {
   std::optional<Torch> torch = {};
 };
 
+/// A build tool other than a compiler.
+struct InstalledTool {
+  std::string name = {};  ///< As `--for` names it.
+  std::optional<Version> version = {};
+  std::vector<Target> archs = {};  ///< What it takes, if it has a fixed list and that could be read.
+};
+
 struct Machine {
   std::vector<Driver> drivers;
   std::vector<Device> devices;
   std::vector<Compiler> compilers;
   std::map<std::string, std::string> environment;  ///< Those of a fixed list of variables that are set.
   std::optional<System> system = {};
+  std::vector<InstalledTool> build_tools = {};
 };
 
-/// The snapshot, as `gpuarch --json` prints it.
+/// The snapshot, as `gpuarch --json` prints it: with the home folder written as `~`.
 std::string to_json_text(const Machine& machine);
 
 std::string to_string(DriverStatus status);

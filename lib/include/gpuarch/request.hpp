@@ -9,6 +9,16 @@
 
 namespace gpuarch {
 
+/// The program that was installed with the CMake target `gpuarch::gpuarch`; empty for those who link otherwise.
+std::string default_helper();
+
+namespace detail {
+bool set_default_helper(const char* path);
+#ifdef GPUARCH_HELPER
+inline const bool default_helper_is_set = set_default_helper(GPUARCH_HELPER);
+#endif
+}  // namespace detail
+
 /// A question, in the terms of the command line: each field is the option of that name, and empty means "not given".
 /// The `GPUARCH_*` variables fill in what is not given.
 struct Request {
@@ -34,14 +44,16 @@ struct Request {
   std::string sysroot = {};
 
   /// The gpuarch program, in which drivers are loaded so that the caller never initialises one. If it is not there,
-  /// the one on `PATH` is used. The CMake target defines where its own is.
-#ifdef GPUARCH_HELPER
-  std::string helper = GPUARCH_HELPER;
-#else
-  std::string helper = {};
-#endif
+  /// the one on `PATH` is used.
+  std::string helper = default_helper();
   /// Told what has kept us waiting for three seconds. May be called from another thread.
   std::function<void(const std::string&)> on_slow = {};
+
+  std::vector<std::string> more_targets = {};  ///< Further lists. Each is read alone, as a file's text should be.
+  std::string driver = {};
+  /// Told each warning, and each step that `--explain` would show, also where the answer is an error.
+  std::function<void(const std::string&)> on_warning = {};
+  std::function<void(const std::string&)> on_step = {};
 };
 
 }  // namespace gpuarch

@@ -1,0 +1,92 @@
+#include "commands/flags.hpp"
+#include "os/environment.hpp"
+#include "support/format.hpp"
+#include "support/quote.hpp"
+#include "targets/vendors.hpp"
+#include "tools/registry.hpp"
+
+namespace gpuarch {
+namespace {
+
+bool reads_a_variable(const Tool& tool) {
+  return std::ranges::any_of(backends, [&](Backend backend) {
+    const Dialect* dialect = tool.dialect(backend);
+    return dialect != nullptr && includes(mapped(dialect->variables, &ToolVariable::other_flags), nullptr);
+  });
+}
+
+std::vector<const Tool*> env_tools(const std::vector<std::string>& names) {
+  std::vector<const Tool*> tools =
+      without_repeats(mapped(names, [](const std::string& name) { return &named_tool(name); }));
+  for (const Tool* tool : tools) {
+    if (reads_a_variable(*tool)) continue;
+    throw Error(Failure::bad_input, text("{} reads its targets from no variable", tool->name),
+                text("use gpuarch flags --for {}", tool->name));
+  }
+  for (const Tool& tool : all_tools()) {
+    if (names.empty() && reads_a_variable(tool)) tools.push_back(&tool);
+  }
+  return tools;
+}
+
+/// A variable with one value cannot serve two vendors.
+void drop_conflicts(std::vector<Variable>& variables, Notes& notes) {
+  const std::vector<Variable> all = variables;
+  std::erase_if(variables, [&](const Variable& variable) {
+    if (std::ranges::count(all, variable.name, &Variable::name) == 1) return false;
+    notes.warn(
+        text("leaving out {}: it serves one vendor, and the targets are of both; --backend chooses", variable.name));
+    return true;
+  });
+}
+
+std::vector<Variable> answer_env(Inquiry& inquiry, const std::vector<std::string>& tool_names) {
+  Notes& notes = inquiry.notes();
+  const std::vector<const Tool*> tools = env_tools(tool_names);
+  Workbench bench(inquiry);
+  const std::optional<Backend> only = only_backend(tools, inquiry.request());
+  const Selection selection = inquiry.select(only);
+
+  std::vector<Variable> variables;
+  std::vector<std::pair<std::string_view, ToolRefusal>> refusals;
+  for (const Backend backend : bench.backends_for(selection, only)) {
+    for (const Tool* tool : tools) {
+      if (tool->dialect(backend) == nullptr) continue;
+      try {
+        const auto own =
+            variables_for(*tool, checked_flags(*tool, bench.choose(*tool, backend), selection, bench, inquiry));
+        if (own.empty() && !tool_names.empty()) {
+          throw ToolRefusal(Failure::cannot_build,
+                            text("{} reads {} targets from no variable", tool->name, vendor_of(backend).name),
+                            text("use gpuarch flags --for {}", tool->name));
+        }
+        append(variables, own);
+      } catch (const ToolRefusal& refusal) {
+        refusals.emplace_back(tool->name, refusal);
+      }
+    }
+  }
+
+  drop_conflicts(variables, notes);
+  if (variables.empty() && !refusals.empty()) throw ToolRefusal(refusals.front().second);
+  if (variables.empty())
+    throw Error(Failure::bad_input, "the GPUs are of two vendors, and the tool serves one at a time",
+                "choose with --backend or --device");
+  for (const auto& [name, refusal] : refusals) notes.warn(text("leaving out {}: {}", name, refusal.what()));
+  for (const Variable& variable : variables) {
+    const std::string old = os::setting(variable.name);
+    if (!old.empty() && old != variable.value)
+      notes.warn(text("{} was {}, and is replaced", variable.name, excerpt(old)));
+  }
+  return variables;
+}
+
+}  // namespace
+
+Answered<std::vector<Variable>> env(const Request& request, const std::vector<std::string>& tools) {
+  return answered(request, [&](Inquiry& inquiry) {
+    return answer_env(inquiry, tools.empty() && !request.tool.empty() ? std::vector{request.tool} : tools);
+  });
+}
+
+}  // namespace gpuarch

@@ -1,0 +1,15 @@
+#pragma once
+// What flags and env share.
+
+#include "request/workbench.hpp"
+
+namespace gpuarch {
+
+/// The one vendor that all these tools serve alone, if there is one. Throws bad input if `--backend` is the other.
+std::optional<Backend> only_backend(const std::vector<const Tool*>& tools, const ParsedRequest& request);
+
+/// One tool's flags, with warnings of other compilers that would differ and of drivers that are too old.
+Flags checked_flags(const Tool& tool, const ChosenCompiler& chosen, const Selection& selection, Workbench& bench,
+                    const Inquiry& inquiry);
+
+}  // namespace gpuarch

@@ -1,0 +1,76 @@
+#pragma once
+// The command doctor.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpuarch/answered.hpp"
+#include "gpuarch/request.hpp"
+
+namespace gpuarch {
+
+enum class Severity { error, warning, note };
+
+std::string to_string(Severity severity);
+
+/// The message and the evidence may hold any bytes. The fix is one line for a POSIX shell: a command, or a comment
+/// where a person must act.
+struct Finding {
+  std::string_view id;  ///< One of docs/findings.md. The text lasts as long as the program.
+  Severity severity = Severity::error;
+  std::string message = {};
+  std::vector<std::string> evidence = {};
+  std::string fix = {};
+  /// What it is about. A finding explains no other that is about another vendor or other architectures.
+  std::optional<Backend> backend = {};
+  std::vector<Arch> archs = {};
+  std::vector<std::string_view> consequences = {};  ///< The ids of the findings that became its evidence.
+};
+
+/// What one installed tool builds for if its command line names no target.
+struct ToolDefault {
+  std::string tool;
+  Backend backend = Backend::cuda;
+  std::vector<Target> targets = {};  ///< Empty if they are not known, or if it would stop.
+  std::string origin = {};           ///< `its default`, a variable's name, `the visible GPUs`.
+  std::optional<Verdict> verdict = {};
+  std::string needed = {};  ///< What the GPUs need, in its syntax.
+};
+
+/// The sources of a build that are compiled alike.
+struct CompiledSources {
+  std::string compiler;        ///< As the build names it.
+  std::string compiler_title;  ///< `nvcc 13.0`.
+  Backend backend = Backend::cuda;
+  std::size_t count = 0;                ///< Zero if they are known only from CMake's cache.
+  std::vector<std::string> files = {};  ///< The first few.
+  std::vector<Code> code = {};          ///< Empty if it is not known.
+  std::string origin = {};
+  std::optional<Verdict> verdict = {};
+};
+
+struct Diagnosis {
+  struct GpuName {
+    Target target;
+    std::string title;  ///< `sm_90 (H100)`.
+  };
+
+  std::vector<GpuName> gpus = {};
+  std::vector<ToolDefault> defaults = {};  ///< Empty for a build or a log.
+  std::vector<CompiledSources> sources = {};
+  std::vector<Finding> findings = {};  ///< Errors first, and causes before what they explain.
+  bool ok = true;                      ///< No finding is an error.
+};
+
+struct DoctorOptions {
+  std::optional<std::string> build_folder = {};
+  std::optional<std::string> log = {};  ///< A file; `-` is stdin.
+};
+
+/// The request's targets are those of `--on`.
+Answered<Diagnosis> diagnose(const Request& request = {}, const DoctorOptions& options = {});
+
+}  // namespace gpuarch

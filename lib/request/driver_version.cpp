@@ -1,0 +1,53 @@
+#include "request/driver_version.hpp"
+
+#include "gpuarch/error.hpp"
+#include "resolve/toolchain.hpp"
+#include "support/format.hpp"
+#include "support/quote.hpp"
+#include "support/strings.hpp"
+
+namespace gpuarch {
+namespace {
+
+/// NVIDIA's branches are five apart, and those for Windows take the numbers between.
+constexpr int branch_width = 5;
+constexpr int lowest_driver_number = 100;
+
+int branch_of(const Release& release) { return parse_version(release.facts->driver).value().major; }
+
+std::optional<Version> cuda_of_driver(int number, Notes& notes) {
+  const std::vector<Release>& all = releases(Backend::cuda);
+  const auto served = filtered(all, [&](const Release& release) { return branch_of(release) <= number; });
+  if (served.empty()) {
+    throw Error(Failure::bad_input, text("--driver: {} is older than any driver that gpuarch knows", number),
+                "give the CUDA version that nvidia-smi shows, such as 10.1");
+  }
+  if (number >= branch_of(all.back()) + branch_width) {
+    notes.warn(text("driver {} is newer than any that gpuarch knows, so it is taken to be new enough", number));
+    return std::nullopt;
+  }
+  notes.explain(text("driver {} supports {}", number, served.back()));
+  return served.back().version;
+}
+
+}  // namespace
+
+Driver parse_driver(std::string_view given, const std::vector<Backend>& named, Notes& notes) {
+  const std::string plain = join(split(lower(given), " \t\r\n'\""), "");
+  std::string_view number = plain;
+  const bool only_amd = !named.empty() && !includes(named, Backend::cuda);
+  const bool says_rocm = consume_prefix(number, "rocm");
+  for (const std::string_view prefix : {"cuda", "r", "v", "-"}) consume_prefix(number, prefix);
+  const auto version = parse_version(number);
+  if (!version || (version->major < lowest_driver_number && !contains(number, "."))) {
+    throw Error(Failure::bad_input, text("--driver: {} does not say which driver", excerpt(given)),
+                "write the CUDA version that it supports (12.2), or its own version (535 or 535.104.05)");
+  }
+  if (says_rocm || (only_amd && find_release(Backend::rocm, *version) != nullptr)) {
+    return {Backend::rocm, DriverStatus::ok, toolchain_of(named_release(Backend::rocm, number)).runtime};
+  }
+  return {Backend::cuda, DriverStatus::ok,
+          version->major < lowest_driver_number ? version->release() : cuda_of_driver(version->major, notes)};
+}
+
+}  // namespace gpuarch

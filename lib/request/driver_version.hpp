@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "gpuarch/machine.hpp"
+#include "support/notes.hpp"
+
+namespace gpuarch {
+
+/// Reads `--driver`: a CUDA version, the version of an NVIDIA driver, or, where only AMD GPUs are `named`, a ROCm
+/// release. The version stays unknown, with a warning, for a driver that is newer than the catalog. Throws bad input.
+Driver parse_driver(std::string_view given, const std::vector<Backend>& named, Notes& notes);
+
+}  // namespace gpuarch

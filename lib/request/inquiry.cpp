@@ -1,0 +1,142 @@
+#include "request/inquiry.hpp"
+
+#include "machine/snapshot_stream.hpp"
+#include "support/format.hpp"
+#include "support/quote.hpp"
+#include "targets/vendors.hpp"
+
+namespace gpuarch {
+
+std::vector<Backend> Selection::backends() const { return sorted_unique(mapped(wishes.named, &Wish::backend)); }
+
+Fleet Inquiry::read_fleet(const DeviceFilter& filter) {
+  Fleet fleet(filter);
+  if (snapshot_count_ == 1) {
+    fleet.add(*snapshot_, request_.from.front());
+    return fleet;
+  }
+  snapshot_count_ = 0;
+  const auto add = [&](Machine machine, const std::string& place) {
+    fleet.add(machine, place);
+    if (snapshot_count_++ == 0) snapshot_ = std::move(machine);
+  };
+  const auto pass_over = [&](const std::string& why) {
+    if (request_.rules.strict) throw Error(Failure::bad_input, why);
+    notes_.warn(why);
+  };
+  for (const std::string& path : request_.from) read_snapshots(path, add, pass_over);
+  return fleet;
+}
+
+const Machine* Inquiry::snapshot() {
+  if (!snapshot_ && !request_.from.empty()) read_fleet({});
+  return snapshot_ ? &*snapshot_ : nullptr;
+}
+
+Machine Inquiry::whole_machine() {
+  if (snapshot() == nullptr) {
+    probe::Options afresh = request_.probing;
+    if (afresh.caching == probe::Caching::reuse) afresh.caching = probe::Caching::refresh;
+    return probe::everything(afresh);
+  }
+  if (snapshot_count_ > 1) {
+    throw Error(Failure::bad_input,
+                text("--from gave {} snapshots, and this command is about one machine", snapshot_count_),
+                "arch, flags, env, check and matrix take several");
+  }
+  if (request_.from_is_from_variable) notes_.warn("this is the snapshot that GPUARCH_FROM names, not this machine");
+  return *snapshot_;
+}
+
+bool Inquiry::is_this_machine() const {
+  return request_.from.empty() && (!request_.targets || (request_.targets->native && request_.targets->named.empty()));
+}
+
+Selection Inquiry::detect(std::optional<Backend> only) {
+  DeviceFilter filter = request_.devices.value_or(DeviceFilter{});
+  filter.backend = only;
+  Fleet fleet(filter);
+  if (request_.from.empty()) {
+    // Device numbers count both vendors' GPUs.
+    const auto asked =
+        filtered(backends, [&](Backend each) { return !only || each == only || !filter.indices.empty(); });
+    fleet.add(probe::hardware(asked, request_.probing), "this machine");
+  } else {
+    fleet = read_fleet(filter);
+  }
+  try {
+    std::vector<Wish> wishes = fleet.wishes(request_.rules.strict, notes_);
+    if (request_.driver && !request_.targets) notes_.warn("--driver is ignored, as the GPUs were detected with theirs");
+    return {{std::move(wishes)}, std::move(fleet)};
+  } catch (const Error& error) {
+    Selection fallback;
+    if (request_.fallback) add_named(*request_.fallback, only, fallback);
+    if (fallback.wishes.empty()) throw;
+    notes_.warn(text("using the fallback, {}, as there is {}{}", excerpt(request_.fallback_as_typed),
+                     error.failure() == Failure::driver ? "no answer: " : "", error.what()));
+    return fallback;
+  }
+}
+
+void Inquiry::add_named(Wishes wishes, std::optional<Backend> only, Selection& selection) const {
+  const auto is_unwanted = [&](const Wish& wish) { return only && wish.backend() != only; };
+  const std::vector<Wish> unwanted = filtered(wishes.named, is_unwanted);
+  std::erase_if(wishes.named, is_unwanted);
+  if (!unwanted.empty() && !wishes.named.empty()) {
+    notes_.warn(text("leaving out {}: only {} targets were asked for", join(unwanted, ", "), vendor_of(*only).name));
+  }
+  if (const auto& driver = request_.driver) {
+    const auto served = filtered(wishes.named, [&](const Wish& wish) { return wish.backend() == driver->backend; });
+    if (served.empty())
+      notes_.warn(text("--driver is ignored, as no {} GPU is named", vendor_of(driver->backend).name));
+    selection.fleet.add_named(served, driver->version);
+  }
+  wishes.native = false;
+  selection.wishes.add(wishes);
+}
+
+Selection Inquiry::select(std::optional<Backend> only) {
+  if (!only) only = request_.backend;
+  if (!request_.targets) return detect(only);
+  const Wishes& typed = *request_.targets;
+  Selection selection = typed.native ? detect(only) : Selection{};
+  if (!typed.native) snapshot();
+  if (!typed.native && request_.devices) notes_.warn("--device is ignored, as the targets were named");
+  add_named(typed, only, selection);
+  if (selection.wishes.empty() && request_.backend) {
+    throw Error(Failure::bad_input,
+                text("--backend {} leaves none of the targets: {}", *only, join(typed.named, ", ")));
+  }
+  return selection;
+}
+
+Selection Inquiry::select_with_snapshots() {
+  if (!request_.targets || request_.targets->native || request_.from.empty() || request_.from_is_from_variable)
+    return select();
+  Selection selection;
+  try {
+    selection = detect(request_.backend);
+  } catch (const Error& error) {
+    if (error.failure() == Failure::bad_input || (error.failure() == Failure::driver && request_.rules.strict)) throw;
+    notes_.warn(text("the snapshots add no GPU: {}", error.what()));
+  }
+  add_named(*request_.targets, request_.backend, selection);
+  return selection.wishes.empty() ? select() : selection;
+}
+
+std::vector<NamedDestination> Inquiry::destinations() {
+  const Selection selection = select();
+  std::vector<NamedDestination> all;
+  for (const Wish& gpu : selection.wishes.gpus()) {
+    std::vector<Destination> known = selection.fleet.destinations_of(gpu.target);
+    if (known.empty()) known.push_back({{gpu.target}});
+    for (const Destination& destination : known) {
+      const bool is_a_chips_name = !gpu.label.empty() && gpu.origin == Wish::Origin::gpu;
+      if (!includes(mapped(all, &NamedDestination::destination), destination))
+        all.push_back({destination, is_a_chips_name ? gpu.label : to_string(gpu.target)});
+    }
+  }
+  return all;
+}
+
+}  // namespace gpuarch

@@ -1,0 +1,70 @@
+#pragma once
+// Joins a request to the world: which GPUs it is about, from the targets, the snapshots or the probe.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpuarch/answered.hpp"
+#include "request/parsed_request.hpp"
+#include "resolve/fleet.hpp"
+
+namespace gpuarch {
+
+struct Selection {
+  Wishes wishes;     ///< With `native` spelled out.
+  Fleet fleet = {};  ///< The drivers of those GPUs whose driver is known.
+
+  /// The vendors of the named wishes.
+  std::vector<Backend> backends() const;
+};
+
+struct NamedDestination {
+  Destination destination;
+  std::string name;  ///< The product or device; for a typed architecture, that.
+};
+
+/// Asks the machine only for what is needed, when it is needed. Every function throws Error.
+class Inquiry {
+ public:
+  Inquiry(const Request& request, Notes& notes) : request_(parse_request(request, notes)), notes_(notes) {}
+
+  const ParsedRequest& request() const { return request_; }
+  Notes& notes() const { return notes_; }
+
+  /// The GPUs to answer for, of one vendor if `only` or the request says so. Empty if the typed targets are all the
+  /// other vendor's.
+  Selection select(std::optional<Backend> only = {});
+  /// The typed targets together with the snapshots' GPUs, of which there need be none.
+  Selection select_with_snapshots();
+  /// The selected GPUs, each once under each of its drivers.
+  std::vector<NamedDestination> destinations();
+  /// Whether the GPUs are neither named nor a snapshot's.
+  bool is_this_machine() const;
+
+  /// The snapshot that `--from` names; null without it. Of several, the first.
+  const Machine* snapshot();
+  /// The one snapshot, or else all that can be learned of this machine, afresh.
+  Machine whole_machine();
+
+ private:
+  Fleet read_fleet(const DeviceFilter& filter);
+  Selection detect(std::optional<Backend> only);
+  void add_named(Wishes wishes, std::optional<Backend> only, Selection& selection) const;
+
+  ParsedRequest request_;
+  Notes& notes_;
+  std::optional<Machine> snapshot_;
+  std::size_t snapshot_count_ = 0;
+};
+
+/// The body of a public function: gives `answer` the inquiry, and the request's listeners what is noted meanwhile.
+template <class Function>
+auto answered(const Request& request, Function answer) {
+  Notes notes{.on_warning = request.on_warning, .on_step = request.on_step};
+  Inquiry inquiry(request, notes);
+  auto value = answer(inquiry);
+  return Answered<decltype(value)>{std::move(value), std::move(notes.warnings)};
+}
+
+}  // namespace gpuarch

@@ -1,0 +1,46 @@
+#pragma once
+// What an answer is built with: the compiler that a tool would use, and the tool as it is installed.
+
+#include <map>
+#include <optional>
+
+#include <vector>
+
+#include "request/inquiry.hpp"
+#include "tools/tool.hpp"
+
+namespace gpuarch {
+
+struct ChosenCompiler {
+  Toolchain toolchain;
+  std::string path = {};              ///< Empty unless it is an installed compiler.
+  std::vector<Compiler> others = {};  ///< Those that the tool would have used had this one not been there.
+};
+
+/// Each compiler and tool is probed once, and only when asked for. What this machine lacks, the snapshot's supplies.
+class Workbench {
+ public:
+  explicit Workbench(Inquiry& inquiry);
+
+  ChosenCompiler choose(const Tool& tool, Backend backend);
+  /// A machine with all that planning for these wishes needs to know of the tool.
+  const Machine& with(const Tool& tool, const std::vector<Wish>& wishes);
+  /// The compiler that `--compiler` names; null without it.
+  const Compiler* named() const { return named_ ? &*named_ : nullptr; }
+  /// The vendors of the wishes; for `all` alone, the one that the options imply.
+  std::vector<Backend> backends_for(const Selection& selection, std::optional<Backend> only = {}) const;
+
+ private:
+  ChosenCompiler find(const Tool& tool, Backend backend);
+  const std::vector<Compiler>& compilers_of(CompilerKind kind);
+
+  Inquiry& inquiry_;
+  std::optional<Compiler> named_;
+  std::map<CompilerKind, std::vector<Compiler>> compilers_;
+  Machine found_;
+};
+
+/// The only vendor that a kind of compiler serves; nothing for clang.
+std::optional<Backend> backend_of(CompilerKind kind);
+
+}  // namespace gpuarch

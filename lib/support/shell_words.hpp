@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpuarch {
+
+/// The words of a command as a POSIX shell splits them. Nothing is expanded. `typed`, if given, gets each word as it
+/// stands in the command, with its quotes.
+std::vector<std::string> shell_words(std::string_view command, std::vector<std::string_view>* typed = nullptr);
+
+}  // namespace gpuarch

@@ -1,0 +1,87 @@
+#include "targets/target_list.hpp"
+
+#include <set>
+
+#include "gpuarch/error.hpp"
+#include "support/strings.hpp"
+#include "targets/csv_columns.hpp"
+#include "targets/nvidia_smi.hpp"
+#include "targets/products.hpp"
+#include "targets/spelling.hpp"
+#include "targets/words.hpp"
+
+namespace gpuarch {
+namespace {
+
+/// Without the `node2: ` of pdsh, clush or `srun -l`. A label that names a GPU stays, as it may be meant as one.
+std::string_view without_label(std::string_view line) {
+  const std::size_t start = std::min(line.find_first_not_of(" \t"), line.size());
+  const std::size_t end = std::min(line.find_first_of(" \t", start), line.size());
+  std::string_view label = line.substr(start, end - start);
+  if (!consume_suffix(label, ":") || label.find_first_of(",;|#") != std::string_view::npos) return line;
+  if (!parse_int(label) && !is_device_line(line) && targets_spelled_by(label)) return line;
+  return line.substr(std::min(end + 1, line.size()));
+}
+
+/// Without the count of `uniq -c`, which ends in the seventh column, or in the fourth on BSD.
+std::string_view without_count(std::string_view line) {
+  const std::size_t end = line.find(' ', line.find_first_not_of(' '));
+  const std::string_view count = trim(line.substr(0, end));
+  if ((end != 7 && end != 4) || line.front() != ' ' || !parse_int(count)) return line;
+  const std::string_view rest = line.substr(end + 1);
+  const std::vector<Word> words = words_of(rest);
+  if (words.empty()) return line;
+  if (!targets_spelled_by(count) || is_brand(words.front().text) || is_device_line(rest)) return rest;
+  // Two spaces are a common indent, and so is any before a row of numbers.
+  if (end == 4 || (words.size() > 1 && parse_int(words.front().text))) return line;
+  throw count_or_target(count);
+}
+
+Wishes read_list(std::string_view list) {
+  if (contains(list, std::string_view("\0", 1))) {
+    throw Error(Failure::bad_input, "the list of targets holds NUL bytes, so it is UTF-16 or not text",
+                "save it as UTF-8");
+  }
+  Wishes wishes;
+  SmiTable table;
+  CsvColumns columns;
+  // A fleet's list is thousands of lines, and few of them differ.
+  std::set<std::string> seen;
+  for (const std::string_view typed : split(list, "\r\n")) {
+    const std::string plain = plain_line(typed);
+    std::string_view line = without_label(without_count(without_label(plain)));
+    if (const auto name = table.name_in(line)) {
+      if (seen.insert(*name).second) wishes.add(read_spellings(*name));
+      continue;
+    }
+    line = line.substr(0, line.find('#'));
+    const auto [names, is_new] = seen.insert(is_device_line(line) ? device_names(line) : columns.gpus_in(line));
+    if (is_new) wishes.add(read_spellings(*names));
+  }
+  table.finish();
+  return wishes;
+}
+
+Wishes finished(Wishes wishes) {
+  if (wishes.empty()) {
+    throw Error(Failure::bad_input, "the list of targets is empty",
+                "name one, or give no list to use this machine's GPUs");
+  }
+  std::set<Wish> seen;
+  std::erase_if(wishes.named, [&](const Wish& wish) { return !seen.insert(wish).second; });
+  return wishes;
+}
+
+}  // namespace
+
+Wishes parse_wishes(std::string_view list) { return finished(read_list(list)); }
+
+Wishes parse_wishes(const std::vector<std::string>& lists, Notes& notes) {
+  const std::vector<Wishes> each = mapped(lists, read_list);
+  Wishes all;
+  for (const Wishes& wishes : each) all.add(wishes);
+  if (!all.empty() && std::ranges::any_of(each, &Wishes::empty)) notes.warn("one of the lists holds no target");
+  return finished(all);
+}
+
+}  // namespace gpuarch

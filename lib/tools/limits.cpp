@@ -1,0 +1,83 @@
+#include "tools/limits.hpp"
+
+#include "catalog/tool_releases.hpp"
+#include "support/format.hpp"
+#include "targets/vendors.hpp"
+
+namespace gpuarch {
+namespace {
+
+std::vector<catalog::ToolRelease> releases_of(const Tool& tool) {
+  return filtered(catalog::tool_releases(), [&](const auto& run) { return run.tool == tool.name; });
+}
+
+bool family_depends_on_version(const Tool& tool) {
+  return std::ranges::any_of(releases_of(tool), &catalog::ToolRelease::takes_family);
+}
+
+bool takes_family(const Tool& tool, const Version& version) {
+  return !family_depends_on_version(tool) || std::ranges::any_of(releases_of(tool), [&](const auto& run) {
+    return run.takes_family && version >= parse_version(run.from) &&
+           (run.before.empty() || version < parse_version(run.before));
+  });
+}
+
+bool has_fixed_list(const Tool& tool, Backend backend) {
+  return std::ranges::any_of(catalog::tool_targets(), [&](const auto& entry) {
+    return entry.tool == tool.name && entry.target.starts_with(vendor_of(backend).arch_prefix);
+  });
+}
+
+}  // namespace
+
+const InstalledTool* installed(const Tool& tool, const Machine& machine) {
+  return find_first(machine.build_tools, [&](const InstalledTool& each) { return each.name == tool.name; });
+}
+
+std::optional<Limits> installed_limits(const Tool& tool, Backend backend, const Machine& machine) {
+  const InstalledTool* found = installed(tool, machine);
+  if (found == nullptr) return std::nullopt;
+  const std::string name = text("the installed {}", tool.title.empty() ? tool.name : tool.title);
+  const auto listed = filtered(found->archs, [&](const Target& each) { return each.arch.backend == backend; });
+  if (!listed.empty()) return Limits{name, [listed](const Target& target) { return includes(listed, target); }};
+  if (!found->version || takes_family(tool, *found->version)) return std::nullopt;
+  return Limits{name, [](const Target& target) { return target.variant != Variant::family; }};
+}
+
+Limits limits_of(const Tool& tool, Backend backend, const Machine& machine) {
+  Limits release{std::string(tool.name)};
+  if (const auto known = installed_limits(tool, backend, machine)) {
+    release = *known;
+  } else if (has_fixed_list(tool, backend)) {
+    release.takes = [name = tool.name](const Target& target) { return listed_target(name, target) != nullptr; };
+  }
+  Limits limits = tool.dialect(backend)->limits;
+  limits.tool = release.tool;
+  limits.takes = [says = limits.takes, knows = release.takes](const Target& target) {
+    return says(target) && knows(target);
+  };
+  return limits;
+}
+
+bool release_matters(const Tool& tool, const std::vector<Wish>& wishes, const Rules& rules) {
+  const bool may_be_family =
+      rules.variant == Variant::family || rules.minimal || !rules.features.empty() ||
+      std::ranges::any_of(wishes, [](const Wish& wish) { return wish.target.variant == Variant::family; });
+  return tool.detection.targets_in != nullptr || (may_be_family && family_depends_on_version(tool));
+}
+
+const catalog::ToolTarget* listed_target(std::string_view tool, const Target& target) {
+  const std::string name = to_string(target);
+  return find_first(catalog::tool_targets(),
+                    [&](const auto& entry) { return entry.tool == tool && entry.target == name; });
+}
+
+std::vector<Target> own_defaults(const Tool& tool) {
+  std::vector<Target> targets;
+  for (const catalog::ToolRelease& run : releases_of(tool)) {
+    for (const std::string_view name : run.defaults) targets.push_back(parse_target(name).value());
+  }
+  return targets;
+}
+
+}  // namespace gpuarch
