@@ -30,13 +30,19 @@ struct Product {
   bool integrated;
 };
 
+/// An AMD GPU that shares its memory with the CPU, though others of its architecture do not.
+struct IntegratedDevice {
+  std::string_view name;
+  std::string_view pci_device;  ///< Four hex digits.
+};
+
 /// One CUDA or ROCm release. Each backend's releases are in order, and list only what changed.
 struct Toolkit {
   std::string_view backend;
   std::string_view version;  ///< `12.9`
   std::string_view release;  ///< Its last update, as container tags have it: `12.9.1`.
   std::string_view runtime;  ///< The version that its HIP reports, where that is not the release's own.
-  bool unsure;               ///< No source gives its targets, so they are its predecessor's.
+  bool unsure;               ///< No source gives its targets, so they are those of the entry before.
   Names adds;
   Names drops;
   std::string_view default_target;
@@ -72,6 +78,7 @@ struct ToolTarget {
 
 std::span<const Architecture> architectures();
 std::span<const Product> products();
+std::span<const IntegratedDevice> integrated_devices();
 std::span<const Toolkit> toolkits();
 std::span<const Feature> features();
 std::span<const DataType> data_types();

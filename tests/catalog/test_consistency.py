@@ -10,6 +10,7 @@ from support import tools
 STRUCTS = {
     "architectures": "Architecture",
     "products": "Product",
+    "integrated_devices": "IntegratedDevice",
     "toolkits": "Toolkit",
     "features": "Feature",
     "data_types": "DataType",
@@ -208,3 +209,14 @@ def test_data_types_differ_in_dlpack():
     types = tools.catalog("data_types")
 
     assert repeated((entry["dlpack_code"], entry["bits"], entry["lanes"]) for entry in types) == []
+
+
+def test_hip_versions_never_go_back_from_one_sure_release_to_the_next():
+    sure = [toolkit for toolkit in TOOLKITS if toolkit["backend"] == "rocm" and not toolkit.get("unsure")]
+    runtimes = [version(toolkit.get("runtime", toolkit["version"])) for toolkit in sure]
+
+    assert runtimes == sorted(set(runtimes))
+
+
+def test_a_release_whose_targets_are_carried_over_says_that_it_is_unsure():
+    assert [toolkit for toolkit in TOOLKITS if ("carried" in toolkit["source"]) != ("unsure" in toolkit)] == []

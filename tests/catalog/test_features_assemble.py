@@ -2,11 +2,16 @@
 
 import re
 import subprocess
-import tomllib
+import sys
 from pathlib import Path
 
 import pytest
 from support import tools
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
 
 PROBES = tomllib.loads(Path(__file__).with_name("probes.toml").read_text())
 TOOLKITS = [toolkit for toolkit in tools.catalog("toolkits") if toolkit["backend"] == "cuda"]
