@@ -44,6 +44,7 @@ bool started = false;
 CUresult cuInit(unsigned /*flags*/) {
   start(world());
   if (world().init_result != 0) return static_cast<CUresult>(world().init_result);
+  if (world().listed_twice) return CUDA_ERROR_INVALID_DEVICE;
   started = world().count != 0;
   return started ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
@@ -95,7 +96,11 @@ CUresult cuDeviceTotalMem(std::size_t* bytes, CUdevice /*handle*/) {
 }
 
 CUresult cuGetErrorName(CUresult error, const char** name) {
-  *name = error == CUDA_ERROR_SYSTEM_DRIVER_MISMATCH ? "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH" : "CUDA_ERROR_UNKNOWN";
+  switch (error) {
+    case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH: *name = "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"; break;
+    case CUDA_ERROR_INVALID_DEVICE: *name = "CUDA_ERROR_INVALID_DEVICE"; break;
+    default: *name = "CUDA_ERROR_UNKNOWN";
+  }
   return CUDA_SUCCESS;
 }
 

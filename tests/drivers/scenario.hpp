@@ -14,6 +14,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <iterator>
 
 namespace {
 
@@ -29,6 +30,7 @@ struct Scenario {
   int init_result;
   int count;
   int delay_ms;
+  bool listed_twice;
   char fault[32];
   char log[4200];
   SimulatedDevice devices[64];
@@ -37,17 +39,34 @@ struct Scenario {
 constexpr std::size_t memory_bytes = std::size_t{80} << 30;
 constexpr int multiprocessors = 114;
 
-/// As the real drivers do: the listed devices, up to the first entry that names none.
+/// The device that an item of a visibility list names, by its index or the start of its UUID; negative for none.
+inline long device_named(const Scenario& scenario, const char* item, std::size_t length) {
+  char* end = nullptr;
+  const long index = std::strtol(item, &end, 10);
+  if (end != item) return index < scenario.count ? index : -1;
+  for (int position = 0; position < scenario.count && length > std::strlen("GPU-"); ++position) {
+    char uuid[64];
+    std::snprintf(uuid, sizeof uuid, "GPU-%02xc0ffee-0123-4567-89ab-0123456789ab", scenario.devices[position].bus);
+    if (std::strncmp(uuid, item, length) == 0) return position;
+  }
+  return -1;
+}
+
+/// As the real drivers do: the listed devices, up to the first item that names none.
 inline void keep_visible(Scenario& scenario, const char* variable) {
   const char* list = std::getenv(variable);
   if (list == nullptr) return;
   const Scenario all = scenario;
+  bool seen[std::size(all.devices)] = {};
   scenario.count = 0;
-  for (char* end = nullptr;; list = end + 1) {
-    const long index = std::strtol(list, &end, 10);
-    if (end == list || index < 0 || index >= all.count) return;
-    scenario.devices[scenario.count++] = all.devices[index];
-    if (*end != ',') return;
+  for (std::size_t length = 0;; list += length + 1) {
+    length = std::strcspn(list, ",");
+    const long index = device_named(all, list, length);
+    if (index < 0) return;
+    scenario.listed_twice = scenario.listed_twice || seen[index];
+    if (!seen[index]) scenario.devices[scenario.count++] = all.devices[index];
+    seen[index] = true;
+    if (list[length] != ',') return;
   }
 }
 
