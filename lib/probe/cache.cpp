@@ -7,7 +7,6 @@
 
 #include "machine/machine.hpp"
 #include "machine/snapshot.hpp"
-#include "os/environment.hpp"
 #include "os/identity.hpp"
 #include "os/parallel.hpp"
 #include "os/private_folder.hpp"
@@ -22,14 +21,6 @@ namespace {
 constexpr std::chrono::seconds lifetime{300};
 constexpr std::size_t most_entries = 256;
 constexpr std::size_t largest_entry = std::size_t{64} << 10;
-
-std::string cache_folder() {
-  for (const char* name : {"XDG_RUNTIME_DIR", "XDG_CACHE_HOME"}) {
-    if (const std::string root = os::setting(name); root.starts_with('/')) return root + "/gpuarch";
-  }
-  const std::string home = os::setting("HOME");
-  return home.starts_with('/') ? home + "/.cache/gpuarch" : "";
-}
 
 std::string digest(const std::string& content) { return text("{:016x}", std::hash<std::string>{}(content)); }
 

@@ -9,6 +9,9 @@
 
 namespace gpuarch::probe {
 
+/// Where entries are kept; empty if there is no such place.
+std::string cache_folder();
+
 /// What every key has: our version, the boot, the user, the cgroup, the mount namespace, the variables and the loader.
 std::optional<std::string> surroundings_key(const Options& options);
 

@@ -3,10 +3,11 @@
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/identity.hpp"
-#include "probe/vendor.hpp"
+#include "probe/driver_search.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
+#include "targets/vendors.hpp"
 
 namespace gpuarch::probe {
 namespace {
@@ -49,10 +50,27 @@ bool is_read_by_drivers_or_compilers(std::string_view assignment) {
 
 /// A node that comes or goes changes its folder. Listing /dev would take longer than all the rest of a key.
 std::vector<std::string> node_folders(Backend backend, const std::string& sysroot) {
-  return {sysroot + "/dev", sysroot + (backend == Backend::cuda ? "/dev/nvidia-caps" : "/dev/dri")};
+  return {sysroot + "/dev", sysroot + std::string(vendor_of(backend).node_folder)};
+}
+
+/// A vendor's nodes in /dev itself.
+const char* node_pattern(Backend backend) {
+  switch (backend) {
+    case Backend::cuda: return "nv*";
+    case Backend::rocm: break;
+  }
+  return "kfd";
 }
 
 }  // namespace
+
+std::string cache_folder() {
+  for (const char* name : {"XDG_RUNTIME_DIR", "XDG_CACHE_HOME"}) {
+    if (const std::string root = os::setting(name); root.starts_with('/')) return root + "/gpuarch";
+  }
+  const std::string home = os::setting("HOME");
+  return home.starts_with('/') ? home + "/.cache/gpuarch" : "";
+}
 
 std::optional<std::string> surroundings_key(const Options& options) {
   Key key;
@@ -74,24 +92,25 @@ std::optional<std::string> surroundings_key(const Options& options) {
 }
 
 std::optional<std::string> driver_key(Backend backend, const Options& options) {
-  const DriverLibrary& vendor = backend == Backend::cuda ? cuda_library : hip_library;
+  LibrarySearch search = library_search(backend);
+  append(search.names, search.companions);
   Key key;
   key.add(to_string(backend));
   for (const std::string& folder : node_folders(backend, options.sysroot)) key.add_file(folder);
-  const char* kernel_state =
-      backend == Backend::cuda ? "/proc/driver/nvidia/version" : "/sys/class/kfd/kfd/topology/generation_id";
-  key.add(os::read_if_possible(options.sysroot + kernel_state).value_or(""));
+  key.add(os::read_if_possible(options.sysroot + std::string(vendor_of(backend).kernel_state)).value_or(""));
   for (const std::string& folder : os::search_path("LD_LIBRARY_PATH")) {
     key.add_file(folder + "/glibc-hwcaps");
-    for (const std::string& name : vendor.file_names()) key.add_file(text("{}/{}", folder, name));
+    for (const std::string& name : search.names) key.add_file(text("{}/{}", folder, name));
   }
-  for (const std::string& folder : vendor.further_folders()) key.add_file(folder);
+  append(search.folders, environment_folders(backend));
+  append(search.folders, installation_folders(backend));
+  for (const std::string& folder : search.folders) key.add_file(folder);
   return std::move(key).finish();
 }
 
 std::vector<std::string> driver_files(const Driver& driver, const Options& options) {
   const std::vector<std::string> folders = node_folders(driver.backend, options.sysroot);
-  std::vector<std::string> files = os::glob(folders.front(), driver.backend == Backend::cuda ? "nv*" : "kfd");
+  std::vector<std::string> files = os::glob(folders.front(), node_pattern(driver.backend));
   append(files, os::glob(folders.front(), "dxg"));
   append(files, os::glob(folders.back(), "*"));
   if (!driver.library.empty()) files.push_back(driver.library);
@@ -109,7 +128,8 @@ std::optional<std::string> compiler_key(const Compiler& compiler) {
   key.add_file(os::find_program("ptxas").value_or("/usr/local/cuda/bin/ptxas"));
   key.add_file(os::setting("HIP_DEVICE_LIB_PATH"));
   const std::string prefix = os::parent_folder(os::parent_folder(os::real_path(compiler.path)));
-  for (const std::string& root : {prefix, prefix + "/lib", os::setting("ROCM_PATH"), std::string("/opt/rocm")})
+  for (const std::string& root :
+       {prefix, prefix + "/lib", prefix + "/lib/llvm", os::setting("ROCM_PATH"), std::string("/opt/rocm")})
     key.add_file(root + "/amdgcn/bitcode");
   for (const std::string_view folder : system_folders) key.add_file(text("{}/amdgcn/bitcode", folder));
   return std::move(key).finish();

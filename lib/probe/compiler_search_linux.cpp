@@ -3,6 +3,7 @@
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/identity.hpp"
+#include "probe/driver_search.hpp"
 #include "probe/python.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
@@ -40,6 +41,10 @@ class Search {
 
   void on_path(const std::string& name) {
     for (const std::string& folder : os::search_path("PATH")) add(text("{}/{}", folder, name), "PATH");
+  }
+
+  void in_python(const std::string& relative) {
+    for (const std::string& path : in_python_packages(relative)) add(path, "python");
   }
 
   void under_variables(std::initializer_list<const char*> variables, const std::string& relative) {
@@ -89,17 +94,25 @@ void find_hipcc(Search& search) {
   search.on_path("hipcc");
   search.named_by("HIPCXX");
   search.under_variables({"ROCM_HOME", "ROCM_PATH", "HIP_PATH", "CONDA_PREFIX"}, "/bin/hipcc");
-  search.in_folders("/opt", "rocm", "/bin/hipcc");
+  search.in_python("_rocm_sdk_devel/bin/hipcc");
+  search.in_python("_rocm_sdk_core/bin/hipcc");
+  for (const std::string& root : rocm_installations()) search.add(root + "/bin/hipcc", "folder");
 }
 
 void find_clang(Search& search) {
   search.on_path("clang++");
   search.on_path("clang");
+  search.on_path("amdclang++");
   search.named_by("CUDACXX");
   search.named_by("HIPCXX");
-  search.under_variables({"ROCM_PATH"}, "/llvm/bin/clang++");
+  // ROCm 6 moved llvm into lib, and not every package leaves a link behind.
+  constexpr const char* rocm_clangs[] = {"/llvm/bin/clang++", "/lib/llvm/bin/clang++"};
+  for (const char* relative : rocm_clangs) search.under_variables({"ROCM_PATH"}, relative);
   search.under_variables({"CONDA_PREFIX"}, "/bin/clang");
-  search.in_folders("/opt", "rocm", "/llvm/bin/clang++");
+  search.in_python("_rocm_sdk_core/lib/llvm/bin/clang++");
+  for (const std::string& root : rocm_installations()) {
+    for (const char* relative : rocm_clangs) search.add(root + relative, "folder");
+  }
   search.in_folders("/usr/lib", "llvm", "/bin/clang++");
 }
 

@@ -46,6 +46,8 @@ Device read_cuda_device(const os::Library& library, int ordinal) {
   return device;
 }
 
+}  // namespace
+
 DriverStatus ask_cuda(const os::Library& library, DriverReport& report) {
   int version = 0;
   auto* get_version = library.find<cuda::DriverGetVersion>("cuDriverGetVersion");
@@ -66,17 +68,5 @@ DriverStatus ask_cuda(const os::Library& library, DriverReport& report) {
   for (int ordinal = 0; ordinal < count; ++ordinal) report.devices.push_back(read_cuda_device(library, ordinal));
   return count == 0 ? DriverStatus::no_device : DriverStatus::ok;
 }
-
-std::vector<std::string> cuda_file_names() { return {"libcuda.so.1", "libcuda.so"}; }
-std::vector<std::string> cuda_folders() { return {std::string(wsl_folder)}; }
-
-// The toolkit's stub has the last name alone. Finding it lets us say why programs link and then do not start.
-std::vector<std::string> cuda_library_names() {
-  return {"libcuda.so.1", text("{}/libcuda.so.1", wsl_folder), "libcuda.so"};
-}
-
-}  // namespace
-
-const DriverLibrary cuda_library = {cuda_library_names, cuda_file_names, cuda_folders, ask_cuda};
 
 }  // namespace gpuarch::probe

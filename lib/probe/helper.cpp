@@ -3,14 +3,18 @@
 
 #include "probe/helper.hpp"
 
-#include <unistd.h>
+#include <cstdlib>
 
 #include "gpuarch/error.hpp"
 #include "machine/machine.hpp"
 #include "machine/snapshot.hpp"
+#include "os/environment.hpp"
 #include "os/files.hpp"
+#include "probe/driver_search.hpp"
+#include "probe/kfd.hpp"
 #include "probe/vendor.hpp"
 #include "support/format.hpp"
+#include "support/ranges.hpp"
 #include "support/strings.hpp"
 #include "targets/names.hpp"
 
@@ -19,6 +23,8 @@ namespace {
 
 constexpr std::string_view loading_mark = "gpuarch-loaded ";
 constexpr std::string_view answer_mark = "gpuarch-answer ";
+/// Tells the helper the one library to load.
+constexpr const char* library_variable = "GPUARCH_HELPER_LIBRARY";
 
 void send(int parent, std::string_view mark, const DriverReport& report) {
   os::write_all(parent, text("\n{}{}\n", mark, exact_snapshot({{report.driver}, report.devices, {}, {}})));
@@ -35,17 +41,25 @@ std::optional<DriverReport> receive(Backend backend, const std::string& output, 
   }
 }
 
+DriverStatus ask_library(const os::Library& library, DriverReport& report) {
+  switch (report.driver.backend) {
+    case Backend::cuda: return ask_cuda(library, report);
+    case Backend::rocm: break;
+  }
+  return ask_hip(library, report);
+}
+
 DriverReport load_and_ask(Backend backend, int parent) {
-  const DriverLibrary& vendor = backend == Backend::cuda ? cuda_library : hip_library;
+  const std::string chosen = os::setting(library_variable);
   DriverReport report{{backend}};
-  for (const std::string& name : vendor.library_names()) {
+  for (const std::string& name : chosen.empty() ? libraries_to_load(backend) : std::vector{chosen}) {
     const os::Library library(name);
     if (!library.loaded() && library.error().empty()) continue;
     try {
       if (!library.loaded()) throw DriverFault{library.error()};
       report.driver.library = library.path();
       send(parent, loading_mark, report);
-      report.driver.status = vendor.ask(library, report);
+      report.driver.status = ask_library(library, report);
     } catch (const DriverFault& fault) {
       report.devices.clear();
       report.driver.status = DriverStatus::error;
@@ -57,12 +71,13 @@ DriverReport load_and_ask(Backend backend, int parent) {
   return report;
 }
 
-}  // namespace
-
-DriverReport ask_helper(Backend backend, const std::string& program, const os::Deadline& deadline) {
-  const os::Outcome outcome = os::run(
-      {text("the {} driver", vendor_of(backend).name), {program, std::string(helper_argument), to_string(backend)}},
-      deadline);
+/// With no library named, the helper loads the one that programs would.
+DriverReport start_helper(Backend backend, const std::string& program, const std::string& library,
+                          const os::Deadline& deadline) {
+  const os::Outcome outcome = os::run({text("the {} driver", vendor_of(backend).name),
+                                       {program, std::string(helper_argument), to_string(backend)},
+                                       {text("{}={}", library_variable, library)}},
+                                      deadline);
   if (auto answer = receive(backend, outcome.output, answer_mark)) return *answer;
 
   DriverReport report = receive(backend, outcome.output, loading_mark).value_or(DriverReport{{backend}});
@@ -75,11 +90,44 @@ DriverReport ask_helper(Backend backend, const std::string& program, const os::D
   return report;
 }
 
+std::string passed_over(const DriverReport& report) {
+  const Driver& driver = report.driver;
+  return text("the default runtime{} {}", driver.library.empty() ? "" : text(", {},", driver.library),
+              has_failed(driver) ? "failed: " + driver.error : "shows " + counted(report.devices.size(), "GPU"));
+}
+
+}  // namespace
+
+DriverReport ask_helper(Backend backend, const std::string& program, const os::Deadline& deadline,
+                        const std::string& sysroot) {
+  const DriverReport first = start_helper(backend, program, "", deadline);
+  if (first.driver.status == DriverStatus::timeout) return first;
+  const bool absent = first.driver.status == DriverStatus::absent;
+  const std::size_t expected = kernel_gpu_count(backend, sysroot);
+  std::vector<std::string> folders = environment_folders(backend);
+  if (absent || first.devices.size() < expected) append(folders, installation_folders(backend));
+
+  DriverReport best = first;
+  std::vector<std::string> asked = {os::real_path(first.driver.library)};
+  for (const std::string& library : newest_runtime_in_each(folders)) {
+    if (!best.devices.empty() && best.devices.size() >= expected) break;
+    if (includes(asked, os::real_path(library))) continue;
+    asked.push_back(os::real_path(library));
+    DriverReport other = start_helper(backend, program, library, deadline);
+    // With no runtime the kernel's GPUs are the answer, which one that shows none must not take away.
+    const bool only_word = best.driver.status == DriverStatus::absent && expected == 0;
+    if (other.devices.size() <= best.devices.size() && !only_word) continue;
+    best = std::move(other);
+    if (!absent) best.driver.error = passed_over(first);
+  }
+  return best;
+}
+
 void run_helper(Backend backend) {
   const int parent = os::become_helper();
   send(parent, answer_mark, load_and_ask(backend, parent));
   // A driver's own clean-up is slow, and may crash.
-  ::_exit(0);
+  std::_Exit(0);
 }
 
 }  // namespace gpuarch::probe

@@ -1,13 +1,10 @@
 #include <array>
 #include <cstring>
 
-#include "os/environment.hpp"
-#include "os/files.hpp"
 #include "probe/hip_abi.hpp"
 #include "probe/vendor.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
-#include "support/ranges.hpp"
 #include "support/strings.hpp"
 #include "targets/facts.hpp"
 
@@ -63,6 +60,8 @@ Device read_hip_device(const os::Library& library, int ordinal) {
   return device;
 }
 
+}  // namespace
+
 DriverStatus ask_hip(const os::Library& library, DriverReport& report) {
   int version = 0;
   auto* get_version = library.find<hip::RuntimeGetVersion>("hipRuntimeGetVersion");
@@ -85,52 +84,5 @@ DriverStatus ask_hip(const os::Library& library, DriverReport& report) {
   for (int ordinal = 0; ordinal < count; ++ordinal) report.devices.push_back(read_hip_device(library, ordinal));
   return count == 0 ? DriverStatus::no_device : DriverStatus::ok;
 }
-
-/// The runtimes in a folder, the newest major version first.
-std::vector<std::string> runtimes_in(const std::string& folder) {
-  std::vector<std::string> paths = os::glob(folder, "libamdhip64.so*");
-  std::erase_if(paths, [](const std::string& path) {
-    const std::string name = os::file_name(path);
-    return name != "libamdhip64.so" && !parse_int(after(name, ".so.", ""));
-  });
-  return {paths.rbegin(), paths.rend()};
-}
-
-/// The loader's cache can be asked only by name, so this runs well past the newest major version.
-std::vector<std::string> sonames() {
-  constexpr int oldest_major = 5;
-  constexpr int newest_major = 15;
-  std::vector<std::string> names;
-  for (int major = newest_major; major >= oldest_major; --major) names.push_back(text("libamdhip64.so.{}", major));
-  names.emplace_back("libamdhip64.so");
-  return names;
-}
-
-std::vector<std::string> hip_file_names() {
-  std::vector<std::string> names = sonames();
-  names.emplace_back("libhsa-runtime64.so.1");
-  return names;
-}
-
-std::vector<std::string> hip_folders() {
-  std::vector<std::string> folders = {"/opt/rocm/lib", std::string(wsl_folder)};
-  if (const std::string root = os::setting("ROCM_PATH"); !root.empty())
-    folders.insert(folders.begin(), {root + "/lib", root + "/lib64"});
-  return folders;
-}
-
-std::vector<std::string> hip_library_names() {
-  std::vector<std::string> names;
-  // A folder on the library path beats the system's, whichever major version it holds.
-  for (const std::string& folder : os::search_path("LD_LIBRARY_PATH"))
-    append(names, mapped(runtimes_in(folder), os::file_name));
-  append(names, sonames());
-  for (const std::string& folder : hip_folders()) append(names, runtimes_in(folder));
-  return names;
-}
-
-}  // namespace
-
-const DriverLibrary hip_library = {hip_library_names, hip_file_names, hip_folders, ask_hip};
 
 }  // namespace gpuarch::probe

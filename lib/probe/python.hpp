@@ -5,6 +5,9 @@
 
 namespace gpuarch::probe {
 
+/// Where the active Python environment may keep packages, in the order in which it looks.
+std::vector<std::string> python_package_folders();
+
 /// The paths that match a pattern in the active Python environment's packages, found without starting Python. That
 /// environment is `VIRTUAL_ENV`, else `CONDA_PREFIX`, else the one of the `python3` on `PATH`; `PYTHONPATH` comes
 /// first.

@@ -24,15 +24,20 @@ std::vector<std::string> prefixes() {
 
 }  // namespace
 
-std::vector<std::string> in_python_packages(const std::string& pattern) {
-  std::vector<std::string> paths;
-  for (const std::string& folder : os::search_path("PYTHONPATH")) append(paths, os::glob(folder, pattern));
+std::vector<std::string> python_package_folders() {
+  std::vector<std::string> folders = os::search_path("PYTHONPATH");
   for (const std::string& prefix : prefixes()) {
     for (const std::string& python : os::list_folder(prefix + "/lib", "python3")) {
       for (const char* packages : {"site-packages", "dist-packages"})
-        append(paths, os::glob(text("{}/lib/{}/{}", prefix, python, packages), pattern));
+        folders.push_back(text("{}/lib/{}/{}", prefix, python, packages));
     }
   }
+  return folders;
+}
+
+std::vector<std::string> in_python_packages(const std::string& pattern) {
+  std::vector<std::string> paths;
+  for (const std::string& folder : python_package_folders()) append(paths, os::glob(folder, pattern));
   return paths;
 }
 

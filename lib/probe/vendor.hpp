@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "os/library.hpp"
 #include "probe/driver_report.hpp"
@@ -17,22 +16,9 @@ struct DriverFault {
   std::optional<int> code = {};
 };
 
-struct DriverLibrary {
-  /// What to load, in order: bare names for the loader to find, then paths.
-  std::vector<std::string> (*library_names)();
-  /// The names of the files on the library path that decide the answer.
-  std::vector<std::string> (*file_names)();
-  /// Where to look when the loader finds nothing.
-  std::vector<std::string> (*further_folders)();
-  /// Fills in the version and the devices. Throws DriverFault.
-  DriverStatus (*ask)(const os::Library& library, DriverReport& report);
-};
-
-extern const DriverLibrary cuda_library;
-extern const DriverLibrary hip_library;
-
-/// Where WSL 2 mounts the Windows host's driver.
-inline constexpr std::string_view wsl_folder = "/usr/lib/wsl/lib";
+/// Each fills in the version and the devices. Throws DriverFault.
+DriverStatus ask_cuda(const os::Library& library, DriverReport& report);
+DriverStatus ask_hip(const os::Library& library, DriverReport& report);
 
 template <class Function>
 Function* required(const os::Library& library, const char* symbol) {

@@ -1,7 +1,9 @@
 """Finding the compilers, and choosing the one that a tool would use."""
 
+import json
+
 import pytest
-from support import tools
+from support import recordings, tools
 from support.host import snapshot
 
 SYSTEM_COMPILERS = ("/usr/local/", "/opt/")
@@ -15,9 +17,9 @@ def test_versions_defaults_and_targets_are_the_compilers_own(host):
     assert (first["path"], first["version"], first["default_arch"]) == (str(nvcc), "12.4.131", "sm_52")
     assert first["archs"][-2:] == ["sm_90", "sm_90a"]
     hipcc = next(entry for entry in found if entry["path"] == str(tools.program("hipcc")))
-    assert hipcc["default_arch"] == "gfx803" and "gfx90a" in hipcc["archs"]
-    assert "gfx1100" in hipcc["archs_without_library"]
-    clang = next(entry for entry in found if entry["version"].startswith("19."))
+    assert hipcc["default_arch"] in {"gfx803", "gfx906"} and "gfx90a" in hipcc["archs"]
+    assert "gfx1100" in hipcc["archs_without_library" if tools.hip_version() < (5, 3) else "archs"]
+    clang = next(entry for entry in found if entry["kind"] == "clang" and entry["version"].startswith("19."))
     assert clang["default_archs"] == ["sm_52", "gfx906"] and "sm_90a" in clang["archs"]
 
 
@@ -43,6 +45,39 @@ def test_the_wheel_and_the_hpc_sdk_are_found(host):
     sdk = "/opt/nvidia/hpc_sdk/Linux_x86_64/24.5/compilers"
     script = f"mkdir -p {sdk} && ln -s {tools.nvcc('12.4').parent} {sdk}/bin && gpuarch flags h100 --json"
     assert '"nvcc 12.4"' in host.sh(script)
+
+
+def test_hipcc_keeps_the_flags_that_a_user_appends_but_not_their_targets(host):
+    script = f'#!/bin/sh\necho "$HIPCC_COMPILE_FLAGS_APPEND" > seen\nexec {tools.program("hipcc")} "$@"\n'
+    host.write("bin/hipcc", script, program=True)
+    noise = {"HIPCC_VERBOSE": "7", "HIPCC_COMPILE_FLAGS_APPEND": "-Werror --offload-arch=gfx90a:xnack+ -g"}
+    result = host.gpuarch("flags mi250x", **noise)
+    assert (result.out, result.err) == ("--offload-arch=gfx90a\n", "")
+    assert (host.folder / "seen").read_text() == "-Werror -g\n"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/opt/rocm/bin/hipcc",
+        "/opt/rocm-6.4.1/bin/hipcc",
+        "/opt/rocm/core-10.0/bin/hipcc",
+        "venv/lib/python3.12/site-packages/_rocm_sdk_core/bin/hipcc",
+        "/opt/rocm/llvm/bin/clang++",
+        "/opt/rocm/core/lib/llvm/bin/clang++",
+        "venv/lib/python3.12/site-packages/_rocm_sdk_core/lib/llvm/bin/clang++",
+        "bin/amdclang++",
+    ],
+)
+def test_amds_layouts_are_found(host, path):
+    host.uninstall("/opt/")
+    recording = "hipcc-7.0-debian-testing" if path.endswith("hipcc") else "clang-17-debian-13"
+    script = host.write("compiler", recordings.script(recording), program=True)
+    path = host.folder / path
+    only_ours = f"VIRTUAL_ENV={host.folder}/venv PATH={host.bin}"
+    listed = host.without_gpus().sh(f"install -D {script} {path} && {only_ours} gpuarch probe --json")
+    found = next(entry for entry in json.loads(listed)["compilers"] if entry["path"] == str(path))
+    assert "gfx942" in found["archs"]
 
 
 def test_with_no_compiler_the_snapshots_serves_and_else_none(host):

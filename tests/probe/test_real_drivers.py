@@ -34,10 +34,21 @@ def test_toolkit_stub_is_named_as_one(host, name):
     assert host.answer("backend") == "cpu"
 
 
-def test_real_hip_5_finds_no_device(host):
+def test_the_systems_real_hip_finds_no_device(host):
     tools.program("hipcc")
     found = driver(host, "rocm", "")
-    assert (found["status"], found["version"]) == ("no-device", "5.2")
+    assert (found["status"], found["version"]) == ("no-device", "{}.{}".format(*tools.hip_version()))
+
+
+def test_a_real_hip_is_found_in_a_python_environment(host):
+    packages = host.folder / "venv/lib/python3.12/site-packages/_rocm_sdk_core"
+    packages.mkdir(parents=True)
+    (packages / "lib").symlink_to(tools.tool("hip-6/lib"))
+    host.uninstall("/usr/lib/x86_64-linux-gnu/libamdhip64.so*", "/opt/")
+    host.env["VIRTUAL_ENV"] = str(host.folder / "venv")
+    found = driver(host, "rocm", "")
+    assert (found["status"], found["version"]) == ("no-device", "6.3")
+    assert found["library"] == f"{packages}/lib/libamdhip64.so.6"
 
 
 def test_real_hip_6_beats_the_system_runtime_from_the_library_path(host):

@@ -31,7 +31,8 @@ def shortened(output):
         return "\n\n".join(part for part in output.split("\n\n") if part.startswith("--gpu-"))
     lines = output.split("\n")
     jobs = [line for line in lines if line.startswith(' "')]
-    return "\n".join(line for line in lines if line not in jobs[1:])
+    kept = 0 if "error: unsupported CUDA" in output else 1
+    return "\n".join(line for line in lines if line not in jobs[kept:])
 
 
 def anonymous(output, compiler):
