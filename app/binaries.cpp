@@ -28,6 +28,24 @@ Json section_json(const binary::SectionReport& section) {
       {"name", or_null(section.name)}, {"link_input", section.link_input}, {"code", mapped(section.code, tally_json)}};
 }
 
+Json group_json(const CodeGroup& group) {
+  return {{"code", group.code},
+          {"count", group.count},
+          {"kernels", group.kernels},
+          {"sources", group.sources},
+          {"code_object_version", or_null(group.code_object_version)},
+          {"compressed_bundle", group.compressed_bundle}};
+}
+
+Json linkage_json(const Linkage& linkage) {
+  return {{"system", linkage.windows ? "windows" : "linux"},
+          {"processor", linkage.processor},
+          {"soname", or_null(linkage.soname)},
+          {"needed", linkage.needed},
+          {"rpath", linkage.rpath},
+          {"runpath", linkage.runpath}};
+}
+
 }  // namespace
 
 void require_paths(const Arguments& arguments) {
@@ -60,6 +78,9 @@ Json file_json(const binary::Inspection& inspection, const binary::FileReport& f
           {"bytes", file.size},
           {"code", mapped(file.code, tally_json)},
           {"sections", mapped(file.sections, section_json)},
+          {"groups", mapped(file.groups, group_json)},
+          {"toolkit", or_null(toolkit_of(file))},
+          {"linkage", file.linkage ? linkage_json(*file.linkage) : Json()},
           {"unread", file.unread},
           {"problem", or_null(file.problem)}};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "binary/code_object.hpp"
 #include "binary/faults.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
@@ -41,7 +42,7 @@ void add_bundle_entry(Container& bundle, std::string_view id, std::uint64_t size
   }
 }
 
-Container read_bundle(const Bytes& bytes) {
+Container read_bundle_table(const Bytes& bytes) {
   const std::string header = bytes.read(0, bundle_magic.size() + 8, "a HIP bundle's header");
   const std::uint64_t count = little_endian(header, bundle_magic.size(), 8);
   if (!header.starts_with(bundle_magic) || count == 0 || count > most_entries) {
@@ -64,8 +65,16 @@ Container read_bundle(const Bytes& bytes) {
     bytes.require(offset, size, "a HIP bundle's entry");
     bundle.size = std::max(bundle.size, offset + size);
     add_bundle_entry(bundle, id, size, CodeKind::machine);
+    if (bundle.specimen.size == 0 && contains(id, "-gfx")) bundle.specimen = {offset, size};
   }
   bundle.size = std::max(bundle.size, at);
+  return bundle;
+}
+
+Container read_bundle(const Bytes& bytes) {
+  Container bundle = read_bundle_table(bytes);
+  const Bytes image = bytes.slice(bundle.specimen.offset, bundle.specimen.size, "a HIP bundle's entry");
+  bundle.code_object_version = code_object_version(image.head(code_object_head));
   return bundle;
 }
 

@@ -14,6 +14,9 @@ inline constexpr std::string_view compressed_bundle_magic = "CCOB";
 inline constexpr std::string_view bitcode_magic = "BC\xc0\xde";
 
 /// The bundle at the start of the bytes, from its table alone.
+Container read_bundle_table(const Bytes& bytes);
+
+/// The same, with the version of its code objects.
 Container read_bundle(const Bytes& bytes);
 
 /// The compressed bundle at the start of the bytes. Of a large one, only the start is decompressed.

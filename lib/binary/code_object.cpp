@@ -13,7 +13,7 @@ namespace gpuarch::binary {
 namespace {
 
 std::string section_start(const Bytes& bytes, const ElfLayout& layout, std::string_view name, std::uint64_t size) {
-  const auto* section = find_first(layout.sections, [&](const ElfSection& one) { return one.name == name; });
+  const auto* section = find_first(layout.sections, [&](const Section& one) { return one.name == name; });
   return section == nullptr ? "" : bytes.slice(section->offset, section->size, "an ELF section").head(size);
 }
 
@@ -88,10 +88,17 @@ std::optional<Target> amd_target(const Bytes& bytes, const ElfHeader& header, co
 
 }  // namespace
 
+std::optional<int> code_object_version(std::string_view head) {
+  constexpr char hsa = 64;
+  // The ELF ABI's version 0 is code object version 2.
+  if (head.size() < code_object_head || !head.starts_with(elf_magic) || head[7] != hsa) return std::nullopt;
+  return static_cast<unsigned char>(head[8]) + 2;
+}
+
 bool is_hollow_cubin(const Bytes& bytes) {
-  const std::vector<ElfSection> sections = read_elf_layout(bytes, read_elf_header(bytes)).sections;
+  const std::vector<Section> sections = read_elf_layout(bytes, read_elf_header(bytes)).sections;
   const auto has = [&](std::string_view prefix) {
-    return find_first(sections, [&](const ElfSection& one) { return one.name.starts_with(prefix); }) != nullptr;
+    return find_first(sections, [&](const Section& one) { return one.name.starts_with(prefix); }) != nullptr;
   };
   // The call graph shows that the sections are named as we expect.
   return has(".nv.callgraph") && !has(".text") && !has(".nv.global") && !has(".nv.constant");
@@ -99,7 +106,8 @@ bool is_hollow_cubin(const Bytes& bytes) {
 
 Container read_code_object(const Bytes& bytes, const ElfHeader& header) {
   const ElfLayout layout = read_elf_layout(bytes, header);
-  Container object = {.size = layout.size};
+  Container object = {.size = layout.size, .specimen = {0, layout.size}};
+  if (header.is_amd()) object.code_object_version = code_object_version(bytes.head(code_object_head));
   if (const auto target = (header.is_nvidia() ? nvidia_target : amd_target)(bytes, header, layout)) {
     object.entries.push_back({{*target}, layout.size});
   } else if (header.is_nvidia()) {

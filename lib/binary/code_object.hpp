@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -10,6 +12,11 @@ namespace gpuarch::binary {
 
 /// The cubin or AMD code object at the start of the bytes.
 Container read_code_object(const Bytes& bytes, const ElfHeader& header);
+
+inline constexpr std::size_t code_object_head = 16;
+
+/// From that many bytes of an AMD code object; nothing for other code.
+std::optional<int> code_object_version(std::string_view head);
 
 /// Whether these bytes are a cubin with no kernel and no variable, as nvcc makes of a source with only host code.
 bool is_hollow_cubin(const Bytes& bytes);

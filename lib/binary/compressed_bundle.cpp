@@ -1,14 +1,17 @@
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "binary/bundle.hpp"
+#include "binary/code_object.hpp"
 #include "binary/decoder.hpp"
 #include "binary/faults.hpp"
+#include "binary/specimen.hpp"
 
 namespace gpuarch::binary {
 namespace {
 
-/// More than the largest table that `read_bundle` accepts.
+/// More than the largest table that `read_bundle_table` accepts.
 constexpr std::uint64_t start_size = 256 << 10;
 
 struct Header {
@@ -80,7 +83,13 @@ Container read_compressed_bundle(const Bytes& bytes, Budget& budget) {
   }
 
   Start source(start);
-  Container bundle = read_bundle({source, header.expanded_size});
+  Container bundle = read_bundle_table({source, header.expanded_size});
+  bundle.compressed_bundle = true;
+  if (const Specimen first = std::exchange(bundle.specimen, {}); first.size != 0 && first.offset < start.size()) {
+    const std::string_view image = std::string_view(start).substr(first.offset, first.size);
+    bundle.code_object_version = code_object_version(image);
+    describe(bundle, image);
+  }
   bundle.size = header.size + (header.states_size ? header.stream.size() : decoder->consumed());
   return bundle;
 }

@@ -10,6 +10,16 @@
 #include "support/format.hpp"
 
 namespace gpuarch::binary {
+namespace {
+
+/// Making a context costs more than decoding a small frame.
+ZSTD_DCtx* shared_zstd_context() {
+  thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  if (context == nullptr) throw std::bad_alloc();
+  return context.get();
+}
+
+}  // namespace
 
 std::size_t Decoder::decode(std::span<char> into) {
   std::size_t produced = 0;
@@ -72,11 +82,19 @@ std::string decode_small_zstd(std::string_view data, std::size_t largest) {
   const unsigned long long size = ZSTD_getFrameContentSize(data.data(), data.size());
   const std::size_t frame_size = ZSTD_findFrameCompressedSize(data.data(), data.size());
   if (size > largest || ZSTD_isError(frame_size) != 0) return {};
-  // Making a context costs more than decoding a small frame.
-  thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  if (context == nullptr) throw std::bad_alloc();
   std::string content(size, '\0');
-  return ZSTD_decompressDCtx(context.get(), content.data(), size, data.data(), frame_size) == size ? content : "";
+  return ZSTD_decompressDCtx(shared_zstd_context(), content.data(), size, data.data(), frame_size) == size ? content
+                                                                                                           : "";
+}
+
+std::string decode_zstd_start(std::string_view data, std::size_t size) {
+  ZSTD_DCtx* context = shared_zstd_context();
+  ZSTD_DCtx_reset(context, ZSTD_reset_session_only);
+  std::string content(std::min<unsigned long long>(ZSTD_getFrameContentSize(data.data(), data.size()), size), '\0');
+  ZSTD_inBuffer in = {data.data(), data.size(), 0};
+  ZSTD_outBuffer out = {content.data(), content.size(), 0};
+  content.resize(ZSTD_isError(ZSTD_decompressStream(context, &out, &in)) != 0 ? 0 : out.pos);
+  return content;
 }
 
 }  // namespace gpuarch::binary

@@ -74,4 +74,8 @@ class ZstdDecoder final : public Decoder {
 /// The content of the zstd frame that the data starts with; empty if it is broken, or states no size or one too large.
 std::string decode_small_zstd(std::string_view data, std::size_t largest);
 
+/// About the first `size` bytes that the data decodes to, or as many as come before it ends or breaks.
+std::string decode_zstd_start(std::string_view data, std::size_t size);
+std::string decode_lz4_start(std::string_view data, std::size_t size);
+
 }  // namespace gpuarch::binary

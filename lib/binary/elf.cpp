@@ -39,28 +39,6 @@ SectionHeader section_header(Fields fields) {
           fields.address(), fields.word(), fields.word(),    fields.address()};
 }
 
-struct Segment {
-  std::uint64_t type, offset, size;
-};
-
-std::vector<Segment> read_segments(const Bytes& bytes, const ElfHeader& header) {
-  const ElfTable& table = header.segments;
-  if (table.count == 0) return {};
-  if (table.entry_size != (header.wide ? 56 : 32)) throw Malformed("the ELF header is corrupt");
-  const std::string data = bytes.read(table.offset, table.count * table.entry_size, "the ELF segment table");
-  std::vector<Segment> segments;
-  for (std::size_t at = 0; at < data.size(); at += table.entry_size) {
-    Fields fields(header, data, at);
-    const std::uint64_t type = fields.word();
-    if (header.wide) fields.word();
-    const std::uint64_t offset = fields.address();
-    fields.address();
-    fields.address();
-    segments.push_back({type, offset, fields.address()});
-  }
-  return segments;
-}
-
 std::vector<SectionHeader> read_section_headers(const Bytes& bytes, const ElfHeader& header) {
   const ElfTable& table = header.sections;
   if (table.offset == 0) return {};
@@ -137,7 +115,8 @@ ElfLayout read_elf_layout(const Bytes& bytes, const ElfHeader& header) {
   cover(header.segments.offset, header.segments.count * header.segments.entry_size, "the ELF segment table");
   if (sections.empty()) {
     // Only here, since a file of debugging symbols keeps the segments of the file that it was split from.
-    for (const Segment& segment : read_segments(bytes, header)) cover(segment.offset, segment.size, "an ELF segment");
+    for (const ElfSegment& segment : read_elf_segments(bytes, header))
+      cover(segment.offset, segment.size, "an ELF segment");
     if (layout.size == 0) throw Malformed("the ELF header describes neither sections nor segments");
     return layout;
   }
@@ -154,12 +133,22 @@ ElfLayout read_elf_layout(const Bytes& bytes, const ElfHeader& header) {
   return layout;
 }
 
-bool is_executable(const Bytes& bytes, const ElfHeader& header) {
-  constexpr std::uint64_t executable = 2;
-  constexpr std::uint64_t interpreter = 3;
-  const std::vector<Segment> segments = read_segments(bytes, header);
-  return header.type == executable ||
-         std::any_of(segments.begin(), segments.end(), [](const Segment& one) { return one.type == interpreter; });
+std::vector<ElfSegment> read_elf_segments(const Bytes& bytes, const ElfHeader& header) {
+  const ElfTable& table = header.segments;
+  if (table.count == 0) return {};
+  if (table.entry_size != (header.wide ? 56 : 32)) throw Malformed("the ELF header is corrupt");
+  const std::string data = bytes.read(table.offset, table.count * table.entry_size, "the ELF segment table");
+  std::vector<ElfSegment> segments;
+  for (std::size_t at = 0; at < data.size(); at += table.entry_size) {
+    Fields fields(header, data, at);
+    const std::uint64_t type = fields.word();
+    if (header.wide) fields.word();
+    const std::uint64_t offset = fields.address();
+    const std::uint64_t address = fields.address();
+    fields.address();
+    segments.push_back({type, offset, address, fields.address()});
+  }
+  return segments;
 }
 
 }  // namespace gpuarch::binary

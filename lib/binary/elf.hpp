@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "binary/bytes.hpp"
+#include "binary/section.hpp"
 
 namespace gpuarch::binary {
 
@@ -33,27 +34,22 @@ struct ElfHeader {
   bool is_amd() const { return machine == 224; }
 };
 
-struct ElfSection {
-  std::string name;
-  std::uint64_t offset = 0;
-  std::uint64_t size = 0;
-  std::uint64_t alignment = 0;
-  bool in_file = true;  ///< If not, it has a size and no bytes, as `.bss` has.
+struct ElfSegment {
+  enum Type : std::uint64_t { load = 1, dynamic = 2, interpreter = 3 };
 
-  std::uint64_t end() const { return offset + size; }
+  std::uint64_t type, offset, address, size;
 };
 
 ElfHeader read_elf_header(const Bytes& bytes);
 
 struct ElfLayout {
-  std::vector<ElfSection> sections;
+  std::vector<Section> sections;
   std::uint64_t size = 0;  ///< Where the last table or section ends.
 };
 
 /// Throws `Malformed` unless all that the headers describe lies inside the bytes.
 ElfLayout read_elf_layout(const Bytes& bytes, const ElfHeader& header);
 
-/// Whether it is a program, as a position-independent one has the type of a shared library.
-bool is_executable(const Bytes& bytes, const ElfHeader& header);
+std::vector<ElfSegment> read_elf_segments(const Bytes& bytes, const ElfHeader& header);
 
 }  // namespace gpuarch::binary

@@ -1,11 +1,14 @@
 #include "binary/fatbin.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "binary/code_object.hpp"
 #include "binary/decoder.hpp"
 #include "binary/faults.hpp"
+#include "binary/specimen.hpp"
 #include "support/format.hpp"
+#include "support/strings.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::binary {
@@ -59,6 +62,22 @@ bool is_hollow(const Bytes& payload, std::uint64_t flags) {
   }
 }
 
+/// An entry's header ends with the name of its source, if nvcc was given one to record.
+std::string source_of(const Bytes& header, std::string_view entry) {
+  constexpr std::uint64_t longest = 256;
+  const std::uint64_t offset = little_endian(entry, 32, 4);
+  const std::uint64_t size = std::min(little_endian(entry, 36, 4), longest);
+  if (size == 0 || !header.holds(offset, size)) return {};
+  return std::string(trim(c_string(header.read(offset, size, "a fatbin entry's header"), 0, longest)));
+}
+
+Specimen specimen_of(const Bytes& payload, std::uint64_t offset, std::uint64_t flags) {
+  const Packing packing = (flags & zstd_flag) != 0  ? Packing::zstd
+                          : (flags & lz4_flag) != 0 ? Packing::lz4
+                                                    : Packing::plain;
+  return {offset, payload.size(), packing, payload.random_access() ? "" : payload.head(longest_specimen)};
+}
+
 }  // namespace
 
 Container read_fatbin(const Bytes& bytes) {
@@ -79,6 +98,10 @@ Container read_fatbin(const Bytes& bytes) {
     const bool plausible = kind ? payload_size != 0 : kind_number != 0 && little_endian(entry, 2, 2) == entry_version;
     if (!plausible || entry_header_size < entry_fields_size) throw Malformed("a fatbin entry's header is corrupt");
     const Bytes payload = body.slice(at + entry_header_size, payload_size, "a fatbin entry");
+    if ((kind == CodeKind::machine && first_cubin) || (kind == CodeKind::ptx && fatbin.specimen.size == 0)) {
+      fatbin.source = source_of(body.slice(at, entry_header_size, "a fatbin entry's header"), entry);
+      fatbin.specimen = specimen_of(payload, fatbin_header_size + at + entry_header_size, little_endian(entry, 40, 8));
+    }
     if (kind == CodeKind::machine && (first_cubin || fatbin.hollow)) {
       fatbin.hollow = is_hollow(payload, little_endian(entry, 40, 8));
       first_cubin = false;

@@ -8,8 +8,12 @@
 #include "binary/fatbin.hpp"
 #include "binary/faults.hpp"
 #include "binary/host_elf.hpp"
+#include "binary/kpack.hpp"
+#include "binary/pe.hpp"
 #include "binary/ptx.hpp"
+#include "binary/runtime_clues.hpp"
 #include "binary/search.hpp"
+#include "binary/specimen.hpp"
 #include "binary/zip.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
@@ -18,39 +22,42 @@
 namespace gpuarch::binary {
 namespace {
 
-Format add_binary(const Bytes& bytes, Signature signature, const Context& context, Contents& contents);
+/// A member of a Windows library that only names a function of a DLL.
+constexpr std::string_view dll_import_magic("\0\0\xff\xff\0\0", 6);
 
-Format add_elf(const Bytes& bytes, const Context& context, Contents& contents) {
+HostFile add_binary(const Bytes& bytes, Signature signature, const Reading& reading, CodeLedger& ledger);
+
+HostFile add_elf(const Bytes& bytes, const Reading& reading, CodeLedger& ledger) {
   const ElfHeader header = read_elf_header(bytes);
-  if (header.is_nvidia() || header.is_amd()) {
-    contents.add(read_code_object(bytes, header));
-    return header.is_nvidia() ? Format::cubin : Format::amdgpu;
-  }
-  const bool executable = is_executable(bytes, header);
-  read_host_elf(bytes, header, context, contents);
-  return header.relocatable() ? Format::object : executable ? Format::executable : Format::shared_library;
+  if (!header.is_nvidia() && !header.is_amd()) return read_host_elf(bytes, header, reading, ledger);
+  const std::string start = bytes.head(longest_specimen);
+  Container object = read_code_object(bytes, header);
+  describe(object, start);
+  ledger.add(object);
+  return {header.is_nvidia() ? FileFormat::cubin : FileFormat::amdgpu};
 }
 
-void add_containers(const Bytes& bytes, const Context& context, Contents& contents) {
-  const std::vector<Container> found = search(bytes, context);
-  require_packed(bytes, {0, bytes.size(), 1}, found, context.budget);
-  for (const Container& container : found) contents.add(container);
+void add_containers(const Bytes& bytes, const Reading& reading, CodeLedger& ledger) {
+  const std::vector<Container> found = search(bytes, reading);
+  require_packed(bytes, {0, bytes.size(), 1}, found, reading.budget);
+  for (const Container& container : found) ledger.add(container);
 }
 
-void add_archive(const Bytes& bytes, const Context& context, Contents& contents) {
-  const Context inside = context.inside();
+void add_archive(const Bytes& bytes, const Reading& reading, CodeLedger& ledger) {
+  const Reading inside = reading.inside();
   for_each_archive_member(bytes, [&](const std::string& name, const Bytes& member) {
     try {
       const std::string head = member.head(head_size(name));
-      context.budget.spend(head.size());
+      reading.budget.spend(head.size());
       const Signature signature = signature_of(head);
+      ledger.enter_member(name);
       if (head.starts_with(bitcode_magic)) {
-        contents.add({.unread = "an object in LLVM's link-time form, which may hold GPU code"});
+        ledger.add({.unread = "an object in LLVM's link-time form, which may hold GPU code"});
       } else if (signature == Signature::zip) {
-        contents.add({.unread = "a zip file inside a static archive"});
+        ledger.add({.unread = "a zip file inside a static archive"});
       } else if (signature != Signature::none) {
-        add_binary(member, signature, inside, contents);
-      } else if (!head.empty()) {
+        add_binary(member, signature, inside, ledger);
+      } else if (!head.empty() && !head.starts_with(dll_import_magic)) {
         reject_if_named_as_binary(name, head);
       }
     } catch (const Malformed& fault) {
@@ -59,13 +66,16 @@ void add_archive(const Bytes& bytes, const Context& context, Contents& contents)
   });
 }
 
-Format add_binary(const Bytes& bytes, Signature signature, const Context& context, Contents& contents) {
+HostFile add_binary(const Bytes& bytes, Signature signature, const Reading& reading, CodeLedger& ledger) {
   switch (signature) {
-    case Signature::elf: return add_elf(bytes, context, contents);
-    case Signature::archive: add_archive(bytes, context, contents); return Format::archive;
-    case Signature::fatbin: add_containers(bytes, context, contents); return Format::fatbin;
-    case Signature::bundle: add_containers(bytes, context, contents); return Format::bundle;
-    case Signature::ptx: contents.add(read_ptx(bytes)); return Format::ptx;
+    case Signature::elf: return add_elf(bytes, reading, ledger);
+    case Signature::pe: return read_pe(bytes, reading, ledger);
+    case Signature::coff: read_coff_object(bytes, reading, ledger); return {FileFormat::object};
+    case Signature::archive: add_archive(bytes, reading, ledger); return {FileFormat::archive};
+    case Signature::fatbin: add_containers(bytes, reading, ledger); return {FileFormat::fatbin};
+    case Signature::bundle: add_containers(bytes, reading, ledger); return {FileFormat::bundle};
+    case Signature::kpack: read_kpack(bytes, reading.budget, ledger); return {FileFormat::kpack};
+    case Signature::ptx: ledger.add(read_ptx(bytes)); return {FileFormat::ptx};
     case Signature::zip:
     case Signature::none: break;
   }
@@ -90,6 +100,9 @@ Signature signature_of(std::string_view head) {
   if (head.starts_with(bundle_magic)) return Signature::bundle;
   // Text may start with these four letters; a version number follows them in a bundle.
   if (head.starts_with(compressed_bundle_magic) && (head.size() < 6 || head[5] == '\0')) return Signature::bundle;
+  if (head.starts_with(kpack_magic) && (head.size() < 8 || head[7] == '\0')) return Signature::kpack;
+  if (starts_like_pe(head)) return Signature::pe;
+  if (starts_like_coff_object(head)) return Signature::coff;
   if (head.starts_with(zip_magic) || head.starts_with(empty_zip_magic)) return Signature::zip;
   return starts_like_ptx(head) ? Signature::ptx : Signature::none;
 }
@@ -97,20 +110,21 @@ Signature signature_of(std::string_view head) {
 void reject_if_named_as_binary(std::string_view name, std::string_view head) {
   if (!is_named_as_binary(name)) return;
   if (head.empty()) throw Malformed("it is empty");
-  if (head.starts_with("MZ")) throw Malformed("it is a Windows binary, which gpuarch does not read");
   // A linker script is text with a library's name.
   const auto is_control = [](unsigned char byte) { return byte < '\t' || byte == 0x7f; };
-  if (std::any_of(head.begin(), head.end(), is_control)) {
+  if (head.starts_with("MZ") || std::any_of(head.begin(), head.end(), is_control)) {
     throw Malformed("it is corrupt, or of a format that gpuarch does not read");
   }
 }
 
-FileReport read_binary(const Bytes& bytes, Signature signature, const Context& context) {
-  Contents contents;
-  const Format format = add_binary(bytes, signature, context, contents);
-  FileReport report = contents.report();
-  report.format = format;
+FileReport read_binary(const Bytes& bytes, Signature signature, const Reading& reading) {
+  CodeLedger ledger;
+  HostFile file = add_binary(bytes, signature, reading, ledger);
+  FileReport report = ledger.report();
+  report.format = file.format;
+  report.linkage = std::move(file.linkage);
   report.size = bytes.size();
+  add_runtime_clues(report);
   return report;
 }
 

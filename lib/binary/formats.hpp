@@ -3,12 +3,12 @@
 
 #include <string_view>
 
-#include "binary/context.hpp"
+#include "binary/reading.hpp"
 #include "binary/report.hpp"
 
 namespace gpuarch::binary {
 
-enum class Signature { none, elf, archive, fatbin, bundle, ptx, zip };
+enum class Signature { none, elf, pe, coff, archive, fatbin, bundle, kpack, ptx, zip };
 
 /// How many bytes `signature_of` wants. A name that ends in `.ptx` earns more, for a long opening comment.
 std::uint64_t head_size(std::string_view name);
@@ -19,6 +19,6 @@ Signature signature_of(std::string_view head);
 void reject_if_named_as_binary(std::string_view name, std::string_view head);
 
 /// Reads any format but zip. The report has no path yet.
-FileReport read_binary(const Bytes& bytes, Signature signature, const Context& context);
+FileReport read_binary(const Bytes& bytes, Signature signature, const Reading& reading);
 
 }  // namespace gpuarch::binary

@@ -1,12 +1,20 @@
 #pragma once
 
-#include "binary/contents.hpp"
-#include "binary/context.hpp"
+#include <optional>
+
 #include "binary/elf.hpp"
+#include "binary/ledger.hpp"
+#include "binary/reading.hpp"
 
 namespace gpuarch::binary {
 
+/// What a file for the host's processor is, apart from its GPU code.
+struct HostFile {
+  FileFormat format = FileFormat::unknown;
+  std::optional<Linkage> linkage = {};
+};
+
 /// Adds the GPU code of an executable, shared library or object, wherever in the file it is.
-void read_host_elf(const Bytes& bytes, const ElfHeader& header, const Context& context, Contents& contents);
+HostFile read_host_elf(const Bytes& bytes, const ElfHeader& header, const Reading& reading, CodeLedger& ledger);
 
 }  // namespace gpuarch::binary

@@ -104,8 +104,8 @@ void run(Job& job, Workers& workers, Meter& meter) {
       FileSource source(path, meter);
       const Bytes bytes = source.bytes();
       Budget budget({}, bytes.size());
-      const Context context = {workers, budget};
-      job.result = job.named ? read_named(path, bytes, context) : Inspection{.files = read_found(path, bytes, context)};
+      const Reading reading = {workers, budget};
+      job.result = job.named ? read_named(path, bytes, reading) : Inspection{.files = read_found(path, bytes, reading)};
       source.count(bytes.size());
       return;
     }

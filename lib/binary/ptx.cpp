@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "binary/faults.hpp"
+#include "binary/specimen.hpp"
 #include "support/strings.hpp"
 
 namespace gpuarch::binary {
@@ -103,14 +104,20 @@ bool starts_like_ptx(std::string_view head) {
 Container read_ptx(const Bytes& bytes) {
   constexpr std::uint64_t piece_size = 128 << 10;
   Lexer lexer;
-  for (std::uint64_t at = 0; at < bytes.size(); at += piece_size) lexer.feed(bytes.from(at).head(piece_size));
+  Container ptx = {.size = bytes.size()};
+  for (std::uint64_t at = 0; at < bytes.size(); at += piece_size) {
+    const std::string piece = bytes.from(at).head(piece_size);
+    if (at == 0) describe(ptx, piece);
+    lexer.feed(piece);
+  }
   if (!lexer.complete()) throw Malformed("the PTX stops in mid-statement, so the file is truncated or corrupt");
 
   const auto words = split(lexer.opening(), " ,");
   const auto isa = words.size() >= 2 && words[0] == ".version" ? parse_version(words[1]) : std::nullopt;
   const auto target = target_of(words);
   if (!isa || !target) throw Malformed("the PTX does not start with a valid .version and .target");
-  return {.size = bytes.size(), .entries = {{{*target, CodeKind::ptx, isa}, bytes.size()}}};
+  ptx.entries = {{{*target, CodeKind::ptx, isa}, bytes.size()}};
+  return ptx;
 }
 
 }  // namespace gpuarch::binary

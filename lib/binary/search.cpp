@@ -9,6 +9,7 @@
 #include "binary/fatbin.hpp"
 #include "binary/faults.hpp"
 #include "binary/magic_search.hpp"
+#include "binary/specimen.hpp"
 #include "support/format.hpp"
 
 namespace gpuarch::binary {
@@ -57,12 +58,20 @@ std::optional<Container> try_container(const Bytes& bytes, std::string_view star
   }
 }
 
+/// So that the check of a section's padding need not come back for them.
+std::uint64_t leading_zeros(const Bytes& bytes) {
+  constexpr std::uint64_t usual_alignment = 4096;
+  const std::string next = bytes.head(usual_alignment);
+  return std::min(next.find_first_not_of('\0'), next.size());
+}
+
 /// The containers that start between two offsets. Their payloads are skipped, not read.
 std::vector<Container> search_chunk(const Bytes& bytes, std::uint64_t at, std::uint64_t end, Budget& budget) {
   Metered metered(bytes, budget);
   const auto buffer = std::make_unique_for_overwrite<char[]>(largest_read);
   const std::uint64_t readable_end = std::min(end + magic_size - 1, bytes.size());
   std::vector<Container> found;
+  Sampler sampler(bytes, budget);
   std::uint64_t read_size = smallest_read;
   while (at + magic_size <= readable_end) {
     const std::uint64_t start = at;
@@ -81,6 +90,10 @@ std::vector<Container> search_chunk(const Bytes& bytes, std::uint64_t at, std::u
       if (auto container = try_container(metered.bytes().from(at), rest.substr(distance), budget)) {
         container->offset = at;
         at = container->end();
+        if (!bytes.random_access()) {
+          sampler.offer(*container);
+          container->zeros_after = leading_zeros(bytes.from(at));
+        }
         found.push_back(std::move(*container));
         // The next one usually follows at once.
         read_size = smallest_read;
@@ -107,13 +120,13 @@ void require_padding(const Bytes& bytes, std::uint64_t at, std::uint64_t end, co
 
 }  // namespace
 
-std::vector<Container> search(const Bytes& bytes, const Context& context) {
-  if (!bytes.random_access()) return search_chunk(bytes, 0, bytes.size(), context.budget);
+std::vector<Container> search(const Bytes& bytes, const Reading& reading) {
+  if (!bytes.random_access()) return search_chunk(bytes, 0, bytes.size(), reading.budget);
 
   std::vector<std::vector<Container>> chunks((bytes.size() + chunk_size - 1) / chunk_size);
-  context.workers.for_each(chunks.size(), true, [&](std::size_t index) {
+  reading.workers.for_each(chunks.size(), true, [&](std::size_t index) {
     const std::uint64_t start = index * chunk_size;
-    chunks[index] = search_chunk(bytes, start, std::min(start + chunk_size, bytes.size()), context.budget);
+    chunks[index] = search_chunk(bytes, start, std::min(start + chunk_size, bytes.size()), reading.budget);
   });
   std::vector<Container> found;
   for (auto& chunk : chunks) {
@@ -122,6 +135,8 @@ std::vector<Container> search(const Bytes& bytes, const Context& context) {
       if (found.empty() || container.offset >= found.back().end()) found.push_back(std::move(container));
     }
   }
+  Sampler sampler(bytes, reading.budget);
+  for (Container& container : found) sampler.offer(container);
   return found;
 }
 
@@ -130,14 +145,16 @@ void require_packed(const Bytes& bytes, const Packed& range, const std::vector<C
   auto next =
       std::partition_point(found.begin(), found.end(), [&](const auto& one) { return one.end() <= range.offset; });
   std::uint64_t at = range.offset;
+  std::uint64_t zeros = 0;
   for (; next != found.end() && next->offset < range.end; ++next) {
     if (next->offset < at || next->end() > range.end) throw Malformed("GPU code runs past the bounds of its section");
     // Nothing can have started in a gap that holds no aligned offset. Not reading it spares a compressed file a rewind.
     const std::uint64_t aligned = at + (alignment - (at - range.offset) % alignment) % alignment;
-    if (next->offset > aligned) require_padding(bytes, at, next->offset, range, budget);
+    if (next->offset > aligned) require_padding(bytes, at + zeros, next->offset, range, budget);
     at = next->end();
+    zeros = next->zeros_after;
   }
-  require_padding(bytes, at, range.end, range, budget);
+  require_padding(bytes, at + zeros, range.end, range, budget);
   if (at == range.offset) throw Malformed("there are only zeros where GPU code should be");
 }
 

@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "binary/container.hpp"
-#include "binary/context.hpp"
+#include "binary/reading.hpp"
 
 namespace gpuarch::binary {
 
 /// Every valid fatbin, bundle and code object anywhere in the bytes, in order, leaving out those inside another.
-std::vector<Container> search(const Bytes& bytes, const Context& context);
+std::vector<Container> search(const Bytes& bytes, const Reading& reading);
 
 /// A range that must hold nothing but containers and padding, as `.nv_fatbin` must.
 struct Packed {

@@ -68,7 +68,7 @@ TEST_CASE("a member named as a binary must be one, or be text") {
   CHECK(found(zip({{"libc.so", "INPUT(libc.so.6)\n"}, {"data.bin", number(1, 8)}})).empty());
   CHECK(found(zip({{"a.so.1.2", ""}})) == "problem: it is empty");
   CHECK_HAS(found(zip({{"a.so", patched(library(), 0, 0, 4)}})), "problem: it is corrupt");
-  CHECK_HAS(found(zip({{"a.pyd", "MZ"}})), "problem: it is a Windows binary");
+  CHECK_HAS(found(zip({{"a.pyd", "MZ"}})), "problem: it is corrupt");
 }
 
 TEST_CASE("archives nest four deep and no more") {

@@ -32,7 +32,7 @@ enum class FileFormat {
 struct CodeTally {
   Code code;
   std::uint64_t count = 0;
-  std::uint64_t bytes = 0;  ///< As stored; in a compressed HIP bundle, before compression.
+  std::uint64_t bytes = 0;  ///< As stored; in a compressed HIP bundle or kpack file, before compression.
 };
 
 /// The code of one section of an ELF or PE file.
@@ -55,8 +55,7 @@ struct CodeGroup {
 };
 
 enum class ToolkitSign {
-  compiler,        ///< A cubin or PTX says which release made it.
-  static_runtime,  ///< The runtime is linked into the file.
+  compiler,        ///< Its GPU code says which release made it. A static runtime is of that release too.
   linked_runtime,  ///< The file needs the runtime's shared library, perhaps under a name that a wheel gave it.
   is_runtime,      ///< The file is that library.
 };
@@ -98,7 +97,8 @@ struct FileReport {
 
 struct SymbolicLink {
   std::string path;
-  std::string target;  ///< As written.
+  std::string target;   ///< As written.
+  bool broken = false;  ///< It is in a folder, and leads nowhere.
 };
 
 enum class PackageManager { pip, conda, dpkg, rpm };

@@ -9,13 +9,13 @@
 namespace gpuarch::binary {
 
 /// What the readers of one file on disk share.
-struct Context {
+struct Reading {
   Workers& workers;
   Budget& budget;
   int depth = 0;  ///< How many archives are around the bytes being read.
 
   /// For the members of an archive. Throws `Malformed` past the limit on nesting.
-  Context inside() const {
+  Reading inside() const {
     budget.admit_depth(depth);
     return {workers, budget, depth + 1};
   }
