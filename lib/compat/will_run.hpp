@@ -12,7 +12,9 @@ namespace gpuarch {
 /// Code of which a GPU loads one entry, such as a fatbin or what a set of flags builds.
 struct Software {
   std::vector<Code> code;
-  std::optional<Version> runtime = {};  ///< The CUDA or HIP version that it is built with.
+  std::optional<Version> runtime = {};          ///< The CUDA or HIP version that it is built with.
+  std::optional<int> code_object_version = {};  ///< AMD's.
+  bool compressed_bundle = false;
 };
 
 /// A GPU with its driver, and the variables that steer what the driver loads. An AMD GPU's driver is its HIP runtime.
@@ -28,7 +30,7 @@ struct Destination {
 enum class Obstacle {
   none,
   chip,         ///< No entry is for this GPU.
-  runtime,      ///< The driver is too old for anything that the runtime's release builds.
+  runtime,      ///< The driver is too old for the runtime's release, or for the form of AMD code.
   ptx_version,  ///< The driver is too old for the PTX that it would pick.
   variable,     ///< A variable tells the driver to pass over the entry that would run.
 };
@@ -38,6 +40,7 @@ struct Ruling {
   std::string reason = {};
   Obstacle obstacle = Obstacle::none;  ///< Set for a `no`.
   std::optional<Code> code = {};       ///< The entry that is loaded, or else the one that the reason is about.
+  std::optional<Version> needs = {};   ///< Where the driver is the obstacle: the oldest that is not, if that is known.
 };
 
 Ruling will_run(const Software& software, const Destination& destination);

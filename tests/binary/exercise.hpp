@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "binary/faults.hpp"
-#include "binary/judge.hpp"
 #include "binary/reader.hpp"
+#include "check/checked_input.hpp"
 
 namespace gpuarch::binary {
 
@@ -33,13 +33,14 @@ inline bool exercise(std::string_view data) {
   const Gpu hopper = {{{Backend::cuda, 9, 0}}, Version{12, 4}};
   const Gpu mi250 = {{{Backend::rocm, 9, 0, 10}, Variant::plain, Mode::on, Mode::off}};
   for (const Gpu& gpu : {hopper, mi250}) {
-    const PackageJudgement judged = judge(inspection, gpu);
-    if (judged.summary.reason.empty()) throw std::logic_error("a verdict without a reason");
-    for (const char character : judged.summary.reason) {
+    const CheckedInput judged = judging::checked(inspection, {{gpu}}, judging::Reach::none);
+    if (judged.verdicts[0].reason.empty()) throw std::logic_error("a verdict without a reason");
+    for (const char character : judged.verdicts[0].reason) {
       if (static_cast<unsigned char>(character) < ' ') throw std::logic_error("a control character in a reason");
     }
     for (std::size_t index = 0; index < judged.files.size(); ++index) {
-      if (!inspection.files[index].problem.empty() && judged.files[index].outcome != Outcome::unknown) {
+      if (!inspection.files[index].problem.empty() &&
+          judged.files[index].verdicts[0].verdict != CheckVerdict::unknown) {
         throw std::logic_error("a confident verdict on a damaged file");
       }
     }

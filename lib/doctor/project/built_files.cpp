@@ -1,6 +1,7 @@
-#include "binary/judge.hpp"
-#include "doctor/project/rules.hpp"
+#include "check/checked_input.hpp"
+#include "check/own_code.hpp"
 #include "doctor/fixes.hpp"
+#include "doctor/project/rules.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::doctor {
@@ -8,19 +9,19 @@ namespace {
 
 constexpr std::size_t files_named = 5;
 
-bool has_code_of(const binary::FileReport& file, Backend backend) {
+bool has_code_of(const FileReport& file, Backend backend) {
   return std::ranges::any_of(file.code,
-                             [&](const binary::Tally& tally) { return tally.code.target.arch.backend == backend; });
+                             [&](const CodeTally& tally) { return tally.code.target.arch.backend == backend; });
 }
 
-void add_file(Finding& finding, const std::string& line, const binary::FileReport& file) {
+void add_file(Finding& finding, const std::string& line, const FileReport& file) {
   if (finding.evidence.size() < files_named) add_once(finding.evidence, line);
-  for (const binary::Tally& tally : file.code) add_once(finding.archs, tally.code.target.arch);
+  for (const CodeTally& tally : file.code) add_once(finding.archs, tally.code.target.arch);
 }
 
 void check_on(const Context& context, const BuildFolder& folder, const Wish& gpu, Findings& findings) {
-  const binary::Inspection& built = folder.built;
-  const binary::PackageJudgement judged = binary::judge(built, context.gpu_for(gpu));
+  const Inspection& built = folder.built;
+  const CheckedInput judged = judging::checked(built, {context.destination_of(gpu)}, judging::Reach::none, true);
   const std::string fix =
       folder.cache ? "cmake --build " + shell_path(folder.path) + " --clean-first" : "# build again from clean";
   Finding cannot{
@@ -32,10 +33,10 @@ void check_on(const Context& context, const BuildFolder& folder, const Wish& gpu
                fix,
                gpu.backend()};
   for (std::size_t index = 0; index < built.files.size(); ++index) {
-    const binary::FileReport& file = built.files[index];
-    const auto& [outcome, reason] = judged.files[index];
-    if (judged.for_others[index] || !has_code_of(file, gpu.backend()) || !binary::fails(outcome, true)) continue;
-    add_file(outcome == binary::Outcome::no ? cannot : slow, text("{}: {}", binary::inner_path(built, file), reason),
+    const FileReport& file = built.files[index];
+    const Judgement& said = judged.files[index].verdicts.front();
+    if (said.for_other_gpus || !has_code_of(file, gpu.backend()) || !fails(said.verdict, true)) continue;
+    add_file(said.verdict == CheckVerdict::no ? cannot : slow, text("{}: {}", inner_path(built, file), said.reason),
              file);
   }
   for (const Finding& finding : {cannot, slow}) {
@@ -49,19 +50,18 @@ void check_built_files(const Context& context, const BuildFolder& folder, Findin
   if (folder.built.files.empty()) return;
   for (const Wish& gpu : context.gpus) check_on(context, folder, gpu, findings);
   Finding damaged{"build-unread", Severity::warning, "some built files cannot be read"};
-  for (const binary::FileReport& file : folder.built.files) {
-    if (!file.problem.empty())
-      add_file(damaged, text("{}: {}", binary::inner_path(folder.built, file), file.problem), file);
+  for (const FileReport& file : folder.built.files) {
+    if (!file.problem.empty()) add_file(damaged, text("{}: {}", inner_path(folder.built, file), file.problem), file);
   }
   if (!damaged.evidence.empty()) findings.push_back(damaged);
 }
 
 bool built_files_are_native(const Context& context, const BuildFolder& folder, Backend backend) {
   bool any = false;
-  for (const binary::FileReport& file : folder.built.files) {
+  for (const FileReport& file : folder.built.files) {
     if (!has_code_of(file, backend)) continue;
     for (const Wish& gpu : context.gpus_of(backend)) {
-      if (binary::judge(file, context.gpu_for(gpu)).outcome != binary::Outcome::native) return false;
+      if (judging::judge_own_code(file, context.destination_of(gpu)).verdict != CheckVerdict::native) return false;
       any = true;
     }
   }

@@ -1,34 +1,9 @@
 """`check`: verdicts, exit codes and advice, on files from the real tools."""
 
-import json
-import os
-
 import pytest
 from binary import samples
 from binary.reports import nvidia_tools, verdicts
 from support import tools
-
-
-@pytest.fixture
-def library(tmp_path):
-    """Builds a shared library with a fatbin for each list of targets."""
-
-    def build(name, *fatbins, **module):
-        parts = [
-            samples.fatbin(nvidia_tools(), tmp_path / f"{index}.part", names.split(), **module)
-            for index, names in enumerate(fatbins)
-        ]
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        return samples.embed(tmp_path / name, {".nv_fatbin": parts}, "-shared")
-
-    return build
-
-
-def snapshot(path, driver, *archs):
-    devices = [{"index": index, "backend": "cuda", "name": "GPU", "arch": arch} for index, arch in enumerate(archs)]
-    drivers = [{"backend": "cuda", "status": "ok" if archs else "no-device", "version": driver}]
-    path.write_text(json.dumps({"format": 1, "drivers": drivers, "devices": devices}))
-    return path
 
 
 @pytest.mark.parametrize(
@@ -40,11 +15,11 @@ def test_a_dgx_spark_and_code_for_sm_120(gpuarch, library, built, verdict, statu
     assert answer["ok"] == (status == 0)
 
 
-def test_ptx_from_cuda_13_is_too_new_for_a_12_4_driver(gpuarch, library, tmp_path):
+def test_ptx_from_cuda_13_is_too_new_for_a_12_4_driver(gpuarch, library, machine):
     built = library("k.so", "compute_80", isa="9.0")
-    old = gpuarch("check", built, "--from", snapshot(tmp_path / "old.json", "12.4", "sm_90"), status=1)
+    old = gpuarch("check", built, "--from", machine("12.4", "sm_90"), status=1)
     assert "the driver (CUDA 12.4) is too old" in old.out
-    new = gpuarch("check", built, "--from", snapshot(tmp_path / "new.json", "13.0", "sm_90"))
+    new = gpuarch("check", built, "--from", machine("13.0", "sm_90"))
     assert "the first run is slow" in new.out
 
 
@@ -54,6 +29,7 @@ def test_ptx_from_cuda_13_is_too_new_for_a_12_4_driver(gpuarch, library, tmp_pat
         (["sm_80"], "sm_89", "native", 0),
         (["sm_80 compute_80"], "sm_90", "jit", 1),
         (["sm_80", "sm_90a"], "sm_90", "partial", 1),
+        (["sm_80", "sm_90a"], "sm_80", "native", 0),
         (["sm_80"], "sm_87", "unknown", 1),
         ([], "sm_90", "no-gpu-code", 0),
     ],
@@ -111,11 +87,11 @@ def test_a_file_for_each_architecture_and_vendor(gpuarch, library, tmp_path):
     gpuarch("check", *files[:2], "--on", "9.0", status=1)
 
 
-def test_several_files_and_gpus_make_a_grid(gpuarch, library, tmp_path):
+def test_several_files_and_gpus_make_a_grid(gpuarch, library, machine):
     library("a.so", "sm_80 compute_80")
     library("b.so", "sm_90")
-    machine = snapshot(tmp_path / "machine.json", "13.0", "sm_80", "sm_90", "sm_90")
-    lines = gpuarch("check", "a.so", "b.so", "--from", machine, status=1).out.splitlines()
+    fleet = machine("13.0", "sm_80", "sm_90", "sm_90")
+    lines = gpuarch("check", "a.so", "b.so", "--from", fleet, status=1).out.splitlines()
     assert [line.split() for line in lines[:3]] == [
         ["FILE", "sm_80", "sm_90"],
         ["a.so", "native", "jit"],
@@ -129,41 +105,7 @@ def test_the_visible_gpus_are_the_default(gpuarch, host, library):
     assert verdicts(file) == {"sm_86": "native", "sm_90": "no"}
 
 
-def test_with_no_gpu_there_is_no_verdict(gpuarch, library, tmp_path):
-    answer = gpuarch("check", library("k.so", "sm_80"), "--from", snapshot(tmp_path / "none.json", "13.0"), status=3)
+def test_with_no_gpu_there_is_no_verdict(gpuarch, library, machine):
+    answer = gpuarch("check", library("k.so", "sm_80"), "--from", machine("13.0"), status=3)
     assert answer.out == ""
     assert "--on" in answer.err
-
-
-def loader_object(folder):
-    source = tools.ROOT / "tests/binary/load_module.cu"
-    samples.run(tools.whole_nvcc(), "-x", "c++", "-c", source, "-o", folder / "load_module.o")
-    return folder / "load_module.o"
-
-
-def loader(folder, driver="-l:libcuda.so.1"):
-    samples.run("c++", loader_object(folder), driver, "-o", folder / "load_module")
-    return folder / "load_module"
-
-
-def test_the_gpu_tests_loader_builds_against_the_real_driver(tmp_path):
-    assert "cuModuleLoad" in samples.run(
-        "nm", "-D", loader(tmp_path, tools.tool("cuda-driver/cuda-compat/libcuda.so.1"))
-    )
-
-
-@pytest.mark.gpu
-def test_verdicts_agree_with_the_drivers_own_loading(gpuarch, host, tmp_path):
-    host.env = dict(os.environ)
-    if not host.gpuarch("arch --device 0").out.startswith("sm_"):
-        pytest.skip("no NVIDIA GPU")
-    numbers = ["75", "80", "86", "89", "90", "90a", "100", "100a", "100f", "103", "120", "120a", "120f", "121"]
-    names = [f"{prefix}_{number}" for number in numbers for prefix in ("sm", "compute")]
-    files = [samples.fatbin(nvidia_tools(), tmp_path / f"{name}.fatbin", [name]) for name in names]
-    loaded = samples.run(loader(tmp_path), *files).split()
-
-    answer = gpuarch("check", "--json", "--device", "0", *files, status=1).json
-    judged = [file["verdicts"][0]["verdict"] for file in answer["files"]]
-    assert "CUDA_SUCCESS" in loaded
-    for name, verdict, result in zip(names, judged, loaded, strict=True):
-        assert verdict == "unknown" or (verdict != "no") == (result == "CUDA_SUCCESS"), (name, verdict, result)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "check/loader.hpp"
+#include "compat/will_run.hpp"
+#include "gpuarch/check.hpp"
+
+namespace gpuarch::judging {
+
+/// Judges what was inspected on each GPU. `is_builder` says that its packages are the reader's own.
+CheckedInput checked(Inspection inspection, const std::vector<Destination>& destinations, Reach reach,
+                     bool is_builder = false);
+
+}  // namespace gpuarch::judging

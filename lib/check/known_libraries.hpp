@@ -1,0 +1,24 @@
+#pragma once
+// What is known of published libraries and cannot be read from their files.
+
+#include <span>
+#include <string_view>
+
+namespace gpuarch::catalog {
+
+struct KnownLibrary {
+  std::span<const std::string_view> names;  ///< As on Linux, in lower case and up to the first dot; may end in `*`.
+  std::string_view home;                    ///< A word in the names of its own packages. In others it is bundled.
+  bool chooses_kernels;                     ///< It has kernels for each GPU, and picks among them at run time.
+  bool optional;                            ///< What links it works on GPUs that it has no code for.
+  bool platform;                            ///< Part of a driver, compiler or system, and so not what is judged.
+  std::string_view kernel_folder;           ///< It loads most of its kernels from the `library` in this folder.
+};
+
+std::span<const KnownLibrary> known_libraries();
+
+/// The entry for a path or a linked name, also as Windows or a wheel spells it; with every field unset if there is
+/// none.
+const KnownLibrary& known_library(std::string_view path);
+
+}  // namespace gpuarch::catalog
