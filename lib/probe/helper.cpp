@@ -100,7 +100,7 @@ std::string passed_over(const DriverReport& report) {
 
 DriverReport ask_helper(Backend backend, const std::string& program, const os::Deadline& deadline,
                         const std::string& sysroot) {
-  const DriverReport first = start_helper(backend, program, "", deadline);
+  DriverReport first = start_helper(backend, program, "", deadline);
   if (first.driver.status == DriverStatus::timeout) return first;
   const bool absent = first.driver.status == DriverStatus::absent;
   const std::size_t expected = kernel_gpu_count(backend, sysroot);

@@ -33,6 +33,15 @@ void assume_targets(Toolchain& toolchain, const Compiler& compiler) {
                          toolchain.may_build_more ? ", and newer ones are unchecked" : "");
 }
 
+/// Whether `all-major` has it. As nvcc has it: each X.0, and the oldest. No AMD processor stands for another.
+bool is_major(const Target& target, const Toolchain& toolchain) {
+  switch (toolchain.backend) {
+    case Backend::cuda: return target.arch.minor == 0 || target == toolchain.targets.front();
+    case Backend::rocm: break;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool Toolchain::builds(const Target& target) const {
@@ -116,9 +125,8 @@ std::vector<Wish> wishes_for(const Wishes& wishes, const Toolchain& toolchain) {
   }
   for (const Target& target : toolchain.targets) {
     const Arch& arch = target.arch;
-    // As nvcc has it: each X.0, and the oldest. No AMD processor stands for another, and clang lists some that HIP
-    // never ran on.
-    const bool major = arch.backend == Backend::rocm || arch.minor == 0 || target == toolchain.targets.front();
+    const bool major = is_major(target, toolchain);
+    // clang lists some processors that HIP never ran on.
     const bool before_catalog =
         facts_of(arch) == nullptr && arch.major <= releases(arch.backend).front().targets.front().arch.major;
     if (target.variant != Variant::plain || arch.generic || before_catalog || !(wishes.all || major)) continue;
