@@ -3,6 +3,7 @@
 
 #include "probe/cache.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "machine/machine.hpp"
