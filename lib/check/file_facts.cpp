@@ -48,8 +48,8 @@ std::optional<Version> release_needed(Backend backend, const FileReport& file) {
   if (std::ranges::none_of(file.code, [](const CodeTally& tally) { return tally.code.kind == CodeKind::machine; })) {
     return std::nullopt;
   }
-  const ToolkitClue* oldest = find_first(file.toolkits, [&](const ToolkitClue& one) { return one.backend == backend; });
-  return oldest ? std::optional(oldest->release) : std::nullopt;
+  const std::optional<ToolkitClue> newest = toolkit_of(file);
+  return newest && newest->backend == backend ? std::optional(newest->release) : std::nullopt;
 }
 
 }  // namespace gpuarch::judging

@@ -20,8 +20,8 @@ bool is_other_vendors(Backend backend, const FileReport& file);
 /// The CUDA or HIP runtime that it links or is.
 std::optional<ToolkitClue> linked_runtime(Backend backend, const FileReport& file);
 
-/// The release that a driver must at least serve. Embedded code may come from other releases than the file's own, so
-/// this is its runtime's, or else its oldest compiler's.
+/// The release that a driver must serve: that of the runtime that it links. A static runtime records no version, but is
+/// as new as the newest code that it was linked with.
 std::optional<Version> release_needed(Backend backend, const FileReport& file);
 
 }  // namespace gpuarch::judging

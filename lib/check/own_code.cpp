@@ -92,15 +92,17 @@ Assessment none_refused(const Votes& all, const Target& chip) {
   return {CheckVerdict::native, most_telling(with_verdict(all, Verdict::native), chip).reason};
 }
 
-/// The code that a library has for every GPU that it serves: what most of its fatbins for several GPUs offer. Where
-/// each is for one GPU, the best of them.
-const Vote& common_code(const Votes& votes) {
+/// How a library that chooses kernels runs: as the code that it has for the most GPUs does. A handful of helper kernels
+/// is not enough, since some libraries build those for GPUs that they do not serve.
+std::optional<Ruling> chosen_code(const Votes& votes) {
+  constexpr std::uint64_t handful_in = 50;
   const auto rank = [](const Vote& vote) {
     const auto archs = sorted_unique(mapped(vote.group->code, [](const Code& code) { return code.target.arch; }));
-    const std::uint64_t breadth = archs.empty() ? 0 : (archs.size() - 1) * vote.group->count;
-    return std::tuple(breadth, -static_cast<int>(vote.ruling.verdict));
+    return std::tuple(archs.size(), -static_cast<int>(vote.ruling.verdict));
   };
-  return *std::ranges::max_element(votes, {}, rank);
+  const Ruling& widest = std::ranges::max_element(votes, {}, rank)->ruling;
+  const std::uint64_t loaded = weight(votes) - weight(with_verdict(votes, Verdict::no));
+  return widest.verdict == Verdict::no || loaded * handful_in < weight(votes) ? std::nullopt : std::optional(widest);
 }
 
 /// The driver links the objects' PTX anew where the linked code has nothing for it (nvcc's manual, "JIT Linking
@@ -156,11 +158,10 @@ Assessment weigh(const FileReport& file, const Destination& destination) {
                  chip.arch, share(missing, all, chip)),
             Obstacle::chip, &file};
   }
-  if (const Ruling& common = common_code(all).ruling;
-      common.verdict != Verdict::no && catalog::known_library(file.path).chooses_kernels) {
-    return {as_check_verdict(common.verdict),
-            missing.empty() ? common.reason
-                            : text("{}; it chooses kernels at run time, and {} are for other GPUs", common.reason,
+  if (const auto chosen = chosen_code(all); chosen && catalog::known_library(file.path).chooses_kernels) {
+    return {as_check_verdict(chosen->verdict),
+            missing.empty() ? chosen->reason
+                            : text("{}; it chooses kernels at run time, and {} are for other GPUs", chosen->reason,
                                    share(missing, all, chip))};
   }
   const Votes lacking = filtered(
