@@ -28,7 +28,6 @@ Json checked_file_json(const CheckedInput& input, std::size_t index, const std::
   const FileReport& report = input.inspection.files[index];
   const CheckedFile& file = input.files[index];
   Json json = file_json(input.inspection, report);
-  json["toolkit"] = or_null(toolkit_of(report));
   json["verdicts"] = verdicts_json(file.verdicts, gpus);
   json["needs"] = mapped(file.needs, [&](const LinkedLibrary& library) {
     return Json{{"path", library.path}, {"verdicts", verdicts_json(library.verdicts, gpus)}};
@@ -41,7 +40,7 @@ Json checked_file_json(const CheckedInput& input, std::size_t index, const std::
 Json checked_package_json(const CheckedInput& input, const std::vector<JudgedGpu>& gpus) {
   const auto installed = [&](const CheckedPackage& package) {
     return Json{{"name", package.name},
-                {"version", package.version},
+                {"version", or_null(package.version)},
                 {"manager", package.manager},
                 {"needed_by", package.needed_by},
                 {"verdicts", verdicts_json(package.verdicts, gpus)}};

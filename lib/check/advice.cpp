@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "check/file_facts.hpp"
-#include "check/known_libraries.hpp"
+#include "check/library_names.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/strings.hpp"
@@ -35,7 +35,7 @@ std::string published_name(const FileReport* file, const Audience& audience) {
       package && !audience.is_builder && !is_local_wheel) {
     return printable(package->name);
   }
-  return catalog::known_library(file->path).home.empty() ? "" : printable(base_name(file->path));
+  return known_library(file->path).home.empty() ? "" : printable(base_name(file->path));
 }
 
 /// ` (CUDA 12.9 or older)`, where the file's own release cannot build for the chip.
@@ -52,50 +52,62 @@ std::string releases_for(const Target& chip, const FileReport& file) {
   return is_older ? text(" ({} or newer)", *first) : "";
 }
 
-std::string on_missing_code(const FileReport& file, const std::string& published, const Target& chip) {
-  const Vendor& vendor = vendor_of(chip);
-  if (!has_code_for(vendor.backend, file)) {
-    return published.empty()
-               ? text("build it for {}, with {} {}", vendor.toolkit, vendor.compiler, flags_to_rebuild(file, chip))
-               : text("install a {} build of {}, if there is one", vendor.toolkit, published);
-  }
-  if (published.empty()) return text("rebuild with {}{}", flags_to_rebuild(file, chip), releases_for(chip, file));
-  return text("install a build of {} that has code for {}{}", published, chip.arch, releases_for(chip, file));
+/// `CUDA 12`: what the driver runs. Within a major release any CUDA build does, but an image names a minor one.
+std::string release_served(const Assessment& found, const Gpu& gpu) {
+  const Vendor& vendor = vendor_of(gpu.target);
+  if (found.culprit != nullptr && vendor.has_ptx) return text("{} {}", vendor.language, gpu.driver->major);
+  return text("{} {}", vendor.language, gpu.driver->release());
 }
 
-std::string on_old_driver(const Assessment& found, const std::string& published, const Gpu& gpu) {
+/// For one who installed the software.
+std::string another_build(const std::string& name, const Assessment& found, const Gpu& gpu) {
   const Vendor& vendor = vendor_of(gpu.target);
-  const Release* release = found.needs ? find_release(vendor.backend, *found.needs) : nullptr;
-  std::string update = text("update the {}", vendor.runtime);
-  if (release != nullptr && !release->facts->driver.empty()) {
-    update += text(" to {} or newer ({})", release->facts->driver, *release);
-  } else if (found.needs) {
-    update += text(" to one for {} {} or newer", vendor.language, *found.needs);
+  if (found.obstacle == Obstacle::runtime) return text("use a build of {} for {}", name, release_served(found, gpu));
+  if (!has_code_for(vendor.backend, *found.culprit))
+    return text("install a {} build of {}, if there is one", vendor.toolkit, name);
+  return text("install a build of {} that has code for {}{}", name, gpu.target.arch,
+              releases_for(gpu.target, *found.culprit));
+}
+
+/// For one who built it.
+std::string rebuilding(const Assessment& found, const Gpu& gpu) {
+  if (found.obstacle == Obstacle::runtime) return text("rebuild with {}", release_served(found, gpu));
+  const Vendor& vendor = vendor_of(gpu.target);
+  const std::string flags = flags_to_rebuild(*found.culprit, gpu.target);
+  if (!has_code_for(vendor.backend, *found.culprit))
+    return text("build it for {}, with {} {}", vendor.toolkit, vendor.compiler, flags);
+  return text("rebuild with {}{}", flags, releases_for(gpu.target, *found.culprit));
+}
+
+std::string newer_driver(const std::optional<Version>& needs, const Vendor& vendor) {
+  if (!needs) return text("update the {}", vendor.runtime);
+  const Release* release = find_release(vendor.backend, *needs);
+  if (release == nullptr || release->facts->driver.empty()) {
+    return text("update the {} to one for {} {} or newer", vendor.runtime, vendor.language, *needs);
   }
-  if (!gpu.driver) return update;
-  if (found.obstacle == Obstacle::ptx_version)
-    return text("{}, or {}", update, on_missing_code(*found.culprit, published, gpu.target));
-  // Within a major release, any CUDA build runs on any driver.
-  const bool any_minor = found.culprit != nullptr && vendor.has_ptx;
-  const std::string own =
-      text("{} {}", vendor.language, any_minor ? text("{}", gpu.driver->major) : to_string(gpu.driver->release()));
-  const Release* first = first_release({gpu.target.arch});
-  if (first != nullptr && first->version.major > gpu.driver->major) return update;
-  return published.empty() ? text("{}, or rebuild with {}", update, own)
-                           : text("{}, or use a build of {} for {}", update, published, own);
+  return text("update the {} to {} or newer ({})", vendor.runtime, release->facts->driver, *release);
 }
 
 std::string advice_for(const Assessment& found, const Audience& audience) {
-  const Destination& destination = audience.destination;
+  const Gpu& gpu = audience.destination.gpu;
+  const auto other_software = [&] {
+    const std::string name = published_name(found.culprit, audience);
+    return name.empty() ? rebuilding(found, gpu) : another_build(name, found, gpu);
+  };
   switch (found.obstacle) {
     case Obstacle::none: return {};
-    case Obstacle::chip:
-      return on_missing_code(*found.culprit, published_name(found.culprit, audience), destination.gpu.target);
+    case Obstacle::chip: return other_software();
+    case Obstacle::variable:
+      return text("unset {}",
+                  contains(found.reason, "CUDA_FORCE_PTX_JIT") ? "CUDA_FORCE_PTX_JIT" : "CUDA_DISABLE_PTX_JIT");
     case Obstacle::runtime:
-    case Obstacle::ptx_version: return on_old_driver(found, published_name(found.culprit, audience), destination.gpu);
-    case Obstacle::variable: break;
+    case Obstacle::ptx_version: break;
   }
-  return text("unset {}", contains(found.reason, "CUDA_FORCE_PTX_JIT") ? "CUDA_FORCE_PTX_JIT" : "CUDA_DISABLE_PTX_JIT");
+  const std::string update = newer_driver(found.needs, vendor_of(gpu.target));
+  // No build for this driver would know a GPU that is newer than it.
+  const Release* first = first_release({gpu.target.arch});
+  const bool driver_could_do = gpu.driver && (first == nullptr || first->version.major <= gpu.driver->major);
+  return driver_could_do ? text("{}, or {}", update, other_software()) : update;
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "check/file_facts.hpp"
 #include "check/kernel_files.hpp"
-#include "check/known_libraries.hpp"
+#include "check/library_names.hpp"
 #include "check/own_code.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
@@ -53,7 +53,7 @@ Assessment FileJudge::whole(const FileReport& file) {
   std::optional<Assessment> foreign = is_foreign ? std::optional(own) : std::nullopt;
 
   for (const FileReport* library : installation_.links_of(file).libraries) {
-    if (catalog::known_library(library->path).optional) continue;
+    if (known_library(library->path).optional) continue;
     const Assessment& linked = part(*library, file);
     const auto as_cause = [&] {
       return passed_on(linked, linked.verdict, text("it links {}", printable(base_name(library->path))));

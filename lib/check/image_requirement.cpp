@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "check/data_center_gpus.hpp"
+#include "catalog/data_center_gpus.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
 #include "targets/toolkits.hpp"

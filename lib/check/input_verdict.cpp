@@ -5,7 +5,7 @@
 
 #include "check/file_facts.hpp"
 #include "check/file_judge.hpp"
-#include "check/known_libraries.hpp"
+#include "check/library_names.hpp"
 #include "check/package_verdict.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
@@ -40,7 +40,7 @@ bool serves_other_gpus(const Constituent& part, const Target& chip) {
 /// torch pulls in libraries that lack code for its oldest GPUs, and does without them there.
 void excuse_if_optional(const Constituent& part, const InputAssessment& judged, const Inspection& inspection) {
   Assessment& own = *part.assessment;
-  if (own.verdict != CheckVerdict::no || !catalog::known_library(own.culprit->path).optional) return;
+  if (own.verdict != CheckVerdict::no || !known_library(own.culprit->path).optional) return;
   const auto* user = find_first(part.users, [&](const InstalledPackage* one) {
     return runs(judged.packages[index_of(one, inspection)].verdict);
   });

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "check/file_facts.hpp"
-#include "check/known_libraries.hpp"
+#include "check/library_names.hpp"
 #include "check/own_code.hpp"
 #include "os/files.hpp"
 #include "support/format.hpp"
@@ -41,12 +41,10 @@ std::set<Arch> archs_in(const std::string& folder, const Inspection& scope) {
 
 /// A library that is linked statically looks beside the file that it became part of.
 bool may_hold(const catalog::KnownLibrary& library, const FileReport& file, const Inspection& scope) {
-  const auto is_it = [&](const FileReport& one) {
-    return one.linkage && &catalog::known_library(one.path) == &library;
-  };
+  const auto is_it = [&](const FileReport& one) { return one.linkage && &known_library(one.path) == &library; };
   if (is_it(file)) return true;
   const std::string pattern = text("{}*", library.names.front());
-  const auto names_it = [&](const std::string& needed) { return &catalog::known_library(needed) == &library; };
+  const auto names_it = [&](const std::string& needed) { return &known_library(needed) == &library; };
   return !library.optional && scope.is_package() && std::ranges::none_of(file.linkage->needed, names_it) &&
          os::glob(std::string(folder_of(file.path)), pattern).empty() && std::ranges::none_of(scope.files, is_it);
 }

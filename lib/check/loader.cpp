@@ -3,7 +3,7 @@
 #include <set>
 
 #include "check/file_facts.hpp"
-#include "check/known_libraries.hpp"
+#include "check/library_names.hpp"
 #include "check/linux_library_folders.hpp"
 #include "gpuarch/error.hpp"
 #include "os/environment.hpp"
@@ -117,7 +117,7 @@ Links Loader::links_of(const FileReport& file) {
     for (const std::string& folder : from.inherited) add_once(inherited, folder);
 
     for (const std::string& name : linkage.needed) {
-      if (!names.insert(name).second || catalog::known_library(name).platform) continue;
+      if (!names.insert(name).second || known_library(name).platform) continue;
       const std::vector<std::string> paths =
           contains(name, "/") ? expanded({name}, origin, root)
                               : mapped(folders, [&](const std::string& folder) { return text("{}/{}", folder, name); });

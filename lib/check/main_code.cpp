@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "check/file_facts.hpp"
-#include "check/known_libraries.hpp"
+#include "check/library_names.hpp"
 #include "check/members.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
@@ -44,14 +44,14 @@ bool is_loaded_as_program(const FileReport& file) { return file.linkage.has_valu
 }  // namespace
 
 bool is_bundled(const Member& member, const InstalledPackage& package) {
-  const std::string_view home = catalog::known_library(member.path).home;
+  const std::string_view home = known_library(member.path).home;
   return folder_of(member.path).ends_with(".libs") || !contains(lower(package.name), home);
 }
 
 void mark_incidental(const Members& members, const InstalledPackage* package, const Installation& installation) {
   if (package == nullptr && installation.inspection().installed.empty() && !installation.inspection().image) return;
   for (Member* member : members) {
-    const catalog::KnownLibrary& known = catalog::known_library(member->path);
+    const catalog::KnownLibrary& known = known_library(member->path);
     member->incidental = known.platform || (known.optional && package != nullptr && is_bundled(*member, *package));
   }
   const bool has_programs = std::ranges::any_of(members, [](const Member* member) {
@@ -84,7 +84,7 @@ const Member* main_code(const Members& members, const InstalledPackage& package,
     return includes(installation.links_of(*member->file).libraries, largest->file);
   });
   const bool dominates = code_bytes(largest) > 3 * (total - code_bytes(largest));
-  return is_linked || dominates || !catalog::known_library(largest->path).home.empty() ? largest : nullptr;
+  return is_linked || dominates || !known_library(largest->path).home.empty() ? largest : nullptr;
 }
 
 }  // namespace gpuarch::judging

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "check/file_facts.hpp"
-#include "check/known_libraries.hpp"
+#include "check/library_names.hpp"
 #include "check/votes.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
@@ -149,7 +149,7 @@ Assessment weigh(const FileReport& file, const Destination& destination) {
   if (auto linked_anew = relinked(all, file, destination)) return *linked_anew;
   if (all.empty()) return without_kernels(file, destination.gpu);
   const Votes missing = with_verdict(all, Verdict::no);
-  if (missing.empty() && !catalog::known_library(file.path).chooses_kernels) return none_refused(all, chip);
+  if (missing.empty() && !known_library(file.path).chooses_kernels) return none_refused(all, chip);
   if (missing.size() == all.size()) return nothing_loads(all, file, chip);
 
   if (const auto release = release_without(chip, file); release && !missing.empty()) {
@@ -158,7 +158,7 @@ Assessment weigh(const FileReport& file, const Destination& destination) {
                  chip.arch, share(missing, all, chip)),
             Obstacle::chip, &file};
   }
-  if (const auto chosen = chosen_code(all); chosen && catalog::known_library(file.path).chooses_kernels) {
+  if (const auto chosen = chosen_code(all); chosen && known_library(file.path).chooses_kernels) {
     return {as_check_verdict(chosen->verdict),
             missing.empty() ? chosen->reason
                             : text("{}; it chooses kernels at run time, and {} are for other GPUs", chosen->reason,

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "check/file_facts.hpp"
-#include "check/known_libraries.hpp"
+#include "check/library_names.hpp"
 #include "check/own_code.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
@@ -44,7 +44,7 @@ Assessment none_runs(const Members& members, const Target& chip) {
 /// Nothing says whether a package loads its data files, or compiles others at run time.
 Assessment by_data_alone(const Members& members, const Target& chip) {
   const Members data = filtered(members, [](const Member* member) {
-    const catalog::KnownLibrary& known = catalog::known_library(member->path);
+    const catalog::KnownLibrary& known = known_library(member->path);
     return member->incidental && has_kernels(*member->file) && !known.optional && !known.platform;
   });
   if (data.empty()) return {CheckVerdict::no_gpu_code, "it holds no NVIDIA or AMD kernels of its own"};

@@ -37,7 +37,7 @@ auto preference(const Assessment& assessment) {
 bool is_for_features(const FileReport& file) {
   return std::ranges::all_of(file.groups,
                              [](const CodeGroup& group) { return group.hollow || needs_features(group); }) &&
-         !file.groups.empty();
+         !file.groups.empty() && has_kernels(file);
 }
 
 }  // namespace
@@ -75,7 +75,7 @@ void mark_for_others(const Members& members, const Target& chip) {
     const bool lacks_code = own.verdict == CheckVerdict::no && own.obstacle == Obstacle::chip;
     own.for_others = has_better_sibling ||
                      (lacks_code && (is_other_vendors(chip.arch.backend, *own.culprit) ||
-                                     is_for_features(*member->file) || names_own_target(member->path, *member->file)));
+                                     is_for_features(*own.culprit) || names_own_target(member->path, *member->file)));
   }
 }
 

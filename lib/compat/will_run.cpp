@@ -1,6 +1,6 @@
 #include "compat/will_run.hpp"
 
-#include "compat/hip_loader_features.hpp"
+#include "catalog/hip_loader_features.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "targets/toolkits.hpp"

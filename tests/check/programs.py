@@ -55,7 +55,7 @@ CASES = {
 
 
 def with_link_time_optimiser(nvcc, folder):
-    """nvlink looks for libnvvm in nvvm/lib64, where NVIDIA's wheels do not put it. This toolkit of links has it there."""
+    """nvlink looks for libnvvm in nvvm/lib64, where NVIDIA's wheels do not put it. These links have it there."""
     home = nvcc.resolve().parents[1]
     if (home / "nvvm/lib64/libnvvm.so").exists():
         return nvcc

@@ -1,5 +1,5 @@
 #include "check/image_requirement.hpp"
-#include "check/known_libraries.hpp"
+#include "check/library_names.hpp"
 #include "check/made_reports.hpp"
 
 namespace gpuarch::judging::made {
@@ -39,10 +39,10 @@ TEST_CASE("what is missing is no fault only where that is known") {
 TEST_CASE("a known library is known under each platform's name") {
   for (const char* name :
        {"a/libcublasLt.so.13", "cublasLt64_13.dll", "libcublasLt_static.a", "libcublasLt.4a0b5c81.so.13"}) {
-    CHECK(catalog::known_library(name).home == "cublas");
+    CHECK(known_library(name).home == "cublas");
   }
-  CHECK(catalog::known_library("torch_cuda.dll").chooses_kernels);
-  CHECK_FALSE(catalog::known_library("cuda.cpython-311-x86_64-linux-gnu.so").platform);
+  CHECK(known_library("torch_cuda.dll").chooses_kernels);
+  CHECK_FALSE(known_library("cuda.cpython-311-x86_64-linux-gnu.so").platform);
 }
 
 TEST_CASE("a file is as good as the worst that it links") {

@@ -17,8 +17,4 @@ struct KnownLibrary {
 
 std::span<const KnownLibrary> known_libraries();
 
-/// The entry for a path or a linked name, also as Windows or a wheel spells it; with every field unset if there is
-/// none.
-const KnownLibrary& known_library(std::string_view path);
-
 }  // namespace gpuarch::catalog
