@@ -28,7 +28,8 @@ bool has_code_for(Backend backend, const FileReport& file) {
 }
 
 bool is_other_vendors(Backend backend, const FileReport& file) {
-  return has_kernels(file) && file.problem.empty() && file.unread.empty() && !has_code_for(backend, file);
+  return has_kernels(file) && file.problem.empty() && (file.unread.empty() || file.code_in_kpack) &&
+         !has_code_for(backend, file);
 }
 
 std::optional<ToolkitClue> linked_runtime(Backend backend, const FileReport& file) {

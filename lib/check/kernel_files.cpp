@@ -49,6 +49,28 @@ bool may_hold(const catalog::KnownLibrary& library, const FileReport& file, cons
          os::glob(std::string(folder_of(file.path)), pattern).empty() && std::ranges::none_of(scope.files, is_it);
 }
 
+/// The kpack files that name the library; as they name only a sample, all of them if none does.
+std::vector<const FileReport*> kpacks_of(const FileReport& library, const Inspection& scope) {
+  std::vector<const FileReport*> all;
+  std::vector<const FileReport*> naming;
+  for (const FileReport& pack : scope.files) {
+    if (pack.format != FileFormat::kpack && !pack.path.ends_with(".kpack")) continue;
+    all.push_back(&pack);
+    const auto names_it = [&](const CodeGroup& group) {
+      return includes(mapped(group.sources, base_name), base_name(library.path));
+    };
+    if (std::ranges::any_of(pack.groups, names_it)) naming.push_back(&pack);
+  }
+  // The same files for other GPUs differ in the architecture alone, whatever their samples hold.
+  const auto series = [](const FileReport* pack) {
+    const std::string_view name = base_name(pack->path);
+    return name.substr(0, name.find(vendor_of(Backend::rocm).arch_prefix));
+  };
+  const std::vector<std::string_view> its_series = mapped(naming, series);
+  return naming.empty() ? all
+                        : filtered(all, [&](const FileReport* pack) { return includes(its_series, series(pack)); });
+}
+
 }  // namespace
 
 Assessment judge_by_kpacks(const FileReport& file, const Inspection& scope, const Destination& destination) {
@@ -58,10 +80,9 @@ Assessment judge_by_kpacks(const FileReport& file, const Inspection& scope, cons
   std::optional<Assessment> best;
   std::set<Arch> archs;
   const auto rank = [](const Assessment& one) { return std::pair(one.verdict == CheckVerdict::no, one.verdict); };
-  for (const FileReport& pack : scope.files) {
-    if (!pack.path.ends_with(".kpack") && pack.format != FileFormat::kpack) continue;
-    for (const CodeTally& tally : pack.code) archs.insert(tally.code.target.arch);
-    Assessment own = judge_own_code(pack, destination);
+  for (const FileReport* pack : kpacks_of(file, scope)) {
+    for (const CodeTally& tally : pack->code) archs.insert(tally.code.target.arch);
+    Assessment own = judge_own_code(*pack, destination);
     if (own.verdict != CheckVerdict::no_gpu_code && (!best || rank(own) < rank(*best))) best = std::move(own);
   }
   if (!best) return {CheckVerdict::unknown, "its code is in kpack files, which are not among what was named"};

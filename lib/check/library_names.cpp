@@ -28,9 +28,9 @@ const catalog::KnownLibrary& known_library(std::string_view path) {
   const auto is_named = [&](std::string_view name) {
     return name.ends_with('*') ? stem.starts_with(name.substr(0, name.size() - 1)) : stem == name;
   };
-  const catalog::KnownLibrary* found = find_first(known_libraries(), [&](const catalog::KnownLibrary& library) {
-    return std::ranges::any_of(library.names, is_named);
-  });
+  const catalog::KnownLibrary* found =
+      find_first(catalog::known_libraries(),
+                 [&](const catalog::KnownLibrary& library) { return std::ranges::any_of(library.names, is_named); });
   return found ? *found : none;
 }
 

@@ -119,6 +119,11 @@ TEST_CASE("a library whose code is in kpack files is judged by them") {
   CHECK_HAS(installed_on("gfx1100", {host, pack}), "native: ");
   CHECK_HAS(installed_on("gfx942", {host, pack}), "no: ");
   CHECK_HAS(installed_on("gfx942", {host}), "unknown: ");
+
+  FileReport naming = pack;
+  naming.groups.front().sources = {"lib/librocfft.so"};
+  const FileReport unrelated = data_file(file({"gfx942"}, "other/rand_gfx942.kpack"), FileFormat::kpack);
+  CHECK_HAS(installed_on("gfx942", {host, naming, unrelated}), "no: ops 1.0: ");
 }
 
 TEST_CASE("an image's requirement is read as the container runtime reads it") {
