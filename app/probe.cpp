@@ -24,7 +24,7 @@ Row device_row(const Device& device) {
 Row driver_row(const Driver& driver, const Machine& machine) {
   const bool ok = driver.status == DriverStatus::ok;
   const bool plain =
-      ok || (driver.status == DriverStatus::no_device && driver.error.empty() && driver.hidden_by.empty());
+      (ok || driver.status == DriverStatus::no_device) && driver.error.empty() && driver.hidden_by.empty();
   const std::string detail = !plain                   ? describe(driver, machine)
                              : driver.library.empty() ? "the kernel's topology; no HIP runtime"
                                                       : driver.library;
@@ -34,6 +34,7 @@ Row driver_row(const Driver& driver, const Machine& machine) {
 
 std::string target_ranges(const Compiler& compiler) {
   if (!compiler.error.empty()) return compiler.error;
+  if (!compiler.targets_error.empty()) return "not known: " + compiler.targets_error;
   std::vector<std::string> ranges;
   for (const Backend backend : backends) {
     const auto own = filtered(compiler.archs,

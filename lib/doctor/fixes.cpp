@@ -87,14 +87,14 @@ std::string switch_to(const Context& context, const Compiler& compiler) {
 
 std::string fitting_releases(const Context& context, Backend backend) {
   const std::vector<Release>& all = releases(backend);
-  const auto building =
-      filtered(all, [&](const Release& each) { return builds_all(toolchain_of(each), context.gpus_of(backend)); });
+  const auto building = filtered(
+      all, [&](const Release& each) { return each.sure && builds_all(toolchain_of(each), context.gpus_of(backend)); });
   if (building.empty()) return text("a {} release that knows the GPU", vendor_of(backend).toolkit);
   const auto served =
       filtered(building, [&](const Release& each) { return driver_serves(context, toolchain_of(each)); });
   if (served.empty()) return text("{}, with {}", building.front(), driver_for(building.front().version));
   if (served.size() == 1) return to_string(served.front());
-  if (served.back().version == all.back().version) return text("{} or later", served.front());
+  if (served.back().version == filtered(all, &Release::sure).back().version) return text("{} or later", served.front());
   return text("{} to {}", served.front(), served.back().version);
 }
 

@@ -39,7 +39,7 @@ std::string describe(const Driver& driver, const Machine& machine) {
       text("the {} driver{}", vendor, driver.library.empty() ? "" : " (" + driver.library + ")");
   const std::string detail = driver.error.empty() ? "" : ": " + driver.error;
   switch (driver.status) {
-    case DriverStatus::ok: return subject + " answered";
+    case DriverStatus::ok: return subject + " answered" + (driver.error.empty() ? "" : ", but " + driver.error);
     case DriverStatus::absent: return text("no {} driver is installed", vendor);
     case DriverStatus::stub: return text("{} is the toolkit's stub, which is for linking only", driver.library);
     case DriverStatus::error: return text("{} failed{}", subject, detail);

@@ -102,10 +102,4 @@ Compiler named_compiler(const std::string& name, const Options& options) {
   return compiler;
 }
 
-std::optional<Version> program_version(const std::string& name, const Options& options) {
-  const auto path = os::find_program(name);
-  if (!path) return std::nullopt;
-  return parse_version(after(os::run({*path, {*path, "--version"}}, options.deadline()).output, "version ", " -\n"));
-}
-
 }  // namespace gpuarch::probe

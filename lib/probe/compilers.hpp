@@ -17,7 +17,4 @@ std::vector<Compiler> all_compilers(const Options& options);
 /// The compiler that a user named by path or by name. Throws bad input if it is none.
 Compiler named_compiler(const std::string& name, const Options& options);
 
-/// The version that a program on `PATH`, such as cmake, prints; nothing if it is not there or does not say.
-std::optional<Version> program_version(const std::string& name, const Options& options);
-
 }  // namespace gpuarch::probe

@@ -15,7 +15,7 @@ inline constexpr std::string_view helper_argument = "__load-driver";
 /// Starts the helper, and makes a report of whatever becomes of it. If the library that programs load by default misses
 /// a GPU, the other runtimes that are installed are asked too, and the one that shows most gives the answer.
 DriverReport ask_helper(Backend backend, const std::string& program, const os::Deadline& deadline,
-                        const std::string& sysroot = "");
+                        const std::string& sysroot);
 
 /// The helper's whole life.
 [[noreturn]] void run_helper(Backend backend);

@@ -22,7 +22,7 @@ namespace {
 Question driver_question(Backend backend, const Options& options, const os::Deadline& deadline) {
   return {[backend, &options] { return driver_key(backend, options); },
           [backend, &options, &deadline] {
-            const DriverReport report = ask_helper(backend, options.helper, deadline);
+            const DriverReport report = ask_helper(backend, options.helper, deadline, options.sysroot);
             return Machine{{report.driver}, report.devices};
           }};
 }

@@ -100,6 +100,7 @@ std::vector<Device> choose_devices(const Machine& machine, const DeviceFilter& f
   }
 
   for (const Driver& driver : drivers) {
+    if (driver.status == DriverStatus::ok && !driver.error.empty()) notes.warn(describe(driver, machine));
     const bool out_of_sight = driver.status == DriverStatus::stub || !driver.hidden_by.empty();
     if (has_failed(driver) || (out_of_sight && !any_discrete)) {
       notes.warn(text("any {} GPU is left out: {}", vendor_of(driver.backend).name, describe(driver, machine)));

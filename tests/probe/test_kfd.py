@@ -167,3 +167,16 @@ def test_the_cache_sees_a_runtime_come_change_and_go(too_new):
     drivers.hip(too_new.folder / PIP_HIP, "gfx1150", major=7)
     assert too_new.answer("arch") == "gfx1150"
     too_new.refusal(3, "arch", VIRTUAL_ENV=too_new.folder / "another")
+
+
+def test_a_runtime_that_shows_more_of_the_kernels_gpus_is_preferred(too_new):
+    add_node(too_new, 1, 120001)
+    add_node(too_new, 2, 100300)
+    too_new.old_hip.set("gfx1030")
+    drivers.hip(too_new.folder / "rocm/lib", "gfx1201", "gfx1030", major=7)
+    assert too_new.answer("arch --each", ROCM_PATH=too_new.folder / "rocm").split() == ["gfx1201", "gfx1030"]
+
+
+def test_a_broken_runtime_in_the_environment_does_not_take_away_the_kernels_answer(no_runtime):
+    drivers.hip(no_runtime.folder / PIP_HIP, fault="crash")
+    assert no_runtime.answer("arch", VIRTUAL_ENV=no_runtime.folder / "venv").split() == ["gfx90a", "gfx1101"]

@@ -1,6 +1,7 @@
 """A compiler that runs, but whose targets cannot be read, stops no build."""
 
 import pytest
+from support.host import snapshot
 
 NVCC = "Cuda compilation tools, release {0}, V{0}.1"
 HIPCC = "HIP version: {}.1-0\nAMD clang version 19.0.0git"
@@ -62,3 +63,20 @@ def test_what_is_known_not_to_build_is_still_refused(host):
     assert "HIP_PLATFORM=nvidia" in host.refusal(5, "flags mi250x")
     clang = unread(host, "clang++", "clang version 19.0.0", "echo No available targets are compatible with triple")
     assert "accepts no GPU target" in host.refusal(5, "flags mi250x --for clang --compiler", clang)
+
+
+def test_a_doubt_is_a_warning(host):
+    unread(host, "hipcc", HIPCC.format("6.4"))
+    assert "unknown option" in host.json("flags mi250x")["warnings"][0]
+    assert "unknown option" in host.without_gpus().answer("probe")
+    assert "7.14" in host.json("flags mi300x --rocm 7.14")["warnings"][0]
+    assert "7.14" in host.gpuarch("matrix mi300x --rocm 7.14").err
+
+
+def test_a_rocm_release_is_held_to_the_runtime_by_its_hip_version(host):
+    def warnings(hip):
+        drivers = [{"backend": "rocm", "status": "ok", "version": hip, "library": "/lib/libamdhip64.so"}]
+        return host.json("flags --rocm 10.0 --from -", stdin=snapshot("gfx942", drivers=drivers))["warnings"]
+
+    assert warnings("7.15") == []
+    assert "needs a newer runtime" in warnings("6.4")[0]
