@@ -29,7 +29,8 @@ Answer run_arch(const Arguments& arguments, Notes& notes) {
            : chosen == ArchFormat::number ? number(target)
                                           : dotted(target);
   };
-  return {join(mapped(targets, line), "\n") + "\n"};
+  return {join(mapped(targets, line), arguments.has(option::separator) ? arguments.value(option::separator) : "\n") +
+          "\n"};
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ Command arch_command() {
           "targets, it "
           "prints theirs. It runs no compiler unless one is named or a target is all or all-major; flags says what to "
           "compile for.",
-          {targets, each_device, arch_format, device, backend, fallback, variant, compiler, cuda, rocm},
+          {targets, each_device, arch_format, separator, device, backend, fallback, variant, compiler, cuda, rocm},
           {"gpuarch arch", "gpuarch arch --each --format dotted", "gpuarch arch RTX 4090, MI300X"},
           run_arch};
 }

@@ -22,6 +22,7 @@ struct Option {
   bool repeats = false;
   std::string_view letter = {};  ///< `-q`.
   bool lists_choices = false;    ///< Its help ends with them.
+  bool value_is_optional = false;
 
   bool is_operand() const { return !name.starts_with('-'); }
 };

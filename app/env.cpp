@@ -1,6 +1,7 @@
 #include "gpuarch/variables.hpp"
 #include "json_answer.hpp"
 #include "options.hpp"
+#include "source_options.hpp"
 
 namespace gpuarch::app {
 namespace {
@@ -14,14 +15,23 @@ constexpr Option for_tools{"--for",        "TOOL", "Print the variables of these
 
 Answer run_env(const Arguments& arguments, Notes& notes) {
   const Shell chosen = arguments.choice<Shell>(for_shell).value_or(Shell::sh);
-  const std::vector<Variable> variables = env(request_of(arguments, notes), arguments.items(for_tools)).value;
-  if (!arguments.has(option::json)) {
-    return {join(mapped(variables, [&](const Variable& variable) { return assignment(variable, chosen); }), "\n") +
-            "\n"};
+  Environment found;
+  std::string remark;
+  try {
+    found = env(source_request_of(arguments, notes), arguments.items(for_tools)).value;
+  } catch (const NothingToBuild& nothing) {
+    found.skipped = nothing.skipped();
+    remark = nothing.what();
   }
+  std::string lines;
   Json values = Json::object();
-  for (const Variable& variable : variables) values[variable.name] = variable.value;
-  return {json_text({{"variables", values}}, notes)};
+  for (const Variable& variable : found.variables) {
+    lines += assignment(variable, chosen) + "\n";
+    values[variable.name] = variable.value;
+  }
+  if (arguments.has(option::json))
+    lines = json_text({{"variables", values}, {"skipped", skipped_json(found.skipped)}}, notes);
+  return {lines, remark.empty(), remark};
 }
 
 }  // namespace
@@ -34,7 +44,7 @@ Command env_command() {
           "left out with a warning. Check the status before evaluating: eval goes on "
           "after a failure.",
           {targets, for_shell, for_tools, device, backend, fallback, variant, ptx, strict, minimal, keep, compiler,
-           cuda, rocm, driver},
+           cuda, rocm, driver, supports, needs, buildable, inherit},
           {"vars=$(gpuarch env) && eval \"$vars\"", "gpuarch env --shell github a100 h100 >> \"$GITHUB_ENV\"",
            "gpuarch env --for torch,cmake --shell dotenv > .env"},
           run_env};

@@ -39,6 +39,7 @@ std::string example_list(const std::vector<std::string_view>& examples) {
 }  // namespace
 
 std::string option_title(const Option& option) {
+  if (option.value_is_optional) return text("{}[={}]", option.name, option.value);
   return text("{}{}{}{}{}", option.letter, option.letter.empty() ? "" : ", ", option.name,
               option.value.empty() ? "" : " ", option.value);
 }

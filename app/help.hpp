@@ -24,7 +24,9 @@ using Entry = std::pair<std::string_view, std::string_view>;
 
 inline constexpr Entry exit_codes[] = {
     {"0", "Answered"},
-    {"1", "The answer is no: check found code that cannot run, doctor found an error, or info --has is false"},
+    {"1",
+     "The answer is no: check found code that cannot run, doctor found an error, info --has is false, or --supports or "
+     "--needs left no GPU"},
     {"2", "Bad usage or bad input"},
     {"3", "No GPU: no driver, a stub library, no device, or all devices hidden"},
     {"4", "A driver failed, crashed or timed out, and no other gave a discrete GPU"},

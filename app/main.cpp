@@ -6,6 +6,7 @@
 #include "options.hpp"
 #include "parser.hpp"
 #include "probe/helper.hpp"
+#include "reply.hpp"
 #include "terminal.hpp"
 
 namespace gpuarch::app {
@@ -38,7 +39,9 @@ int run(std::vector<std::string> words) {
   if (words.size() == 2 && words[0] == probe::helper_argument) {
     if (const auto backend = parse_backend(words[1])) probe::run_helper(*backend);
   }
-  const Answer answer = answer_of(parse_command_line(std::move(words)));
+  const bool wants_reply = !words.empty() && words[0] == reply_argument;
+  const Answer answer = wants_reply ? Answer{reply_to({words.begin() + 1, words.end()})}
+                                    : answer_of(parse_command_line(std::move(words)));
   if (!os::write(Stream::answer, answer.output)) {
     throw Error(Failure::bad_input, "cannot write the answer: " + std::generic_category().message(errno));
   }

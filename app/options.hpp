@@ -55,6 +55,7 @@ inline constexpr Option minimal{"--minimal", "", "Use the fewest targets whose m
 inline constexpr Option keep{
     "--has", "FEATURE", "Keep this feature on each GPU that has it", Completes::choices, choices::features, true};
 
+inline constexpr Option separator{"--join", "TEXT", "Put this between the targets"};
 inline constexpr Option compiler{"--compiler", "PATH", "Check against this nvcc, hipcc or clang", Completes::file};
 inline constexpr Option cuda{"--cuda", "X.Y", "Check against this CUDA release, installed or not", Completes::choices,
                              choices::cuda_releases};

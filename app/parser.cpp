@@ -16,8 +16,9 @@ namespace {
 
 bool takes_value(const std::string& word, const std::vector<Command>& commands) {
   return std::ranges::any_of(commands, [&](const Command& command) {
-    return std::ranges::any_of(options_of(command),
-                               [&](const Option& option) { return option.name == word && !option.value.empty(); });
+    return std::ranges::any_of(options_of(command), [&](const Option& option) {
+      return option.name == word && !option.value.empty() && !option.value_is_optional;
+    });
   });
 }
 
@@ -74,12 +75,31 @@ Arguments::Values take_options(const Command& command, const std::vector<Option>
   return values;
 }
 
+/// `--inherit=torch`, `--inherit torch`, or bare. CLI11 would take a target that follows for the value.
+std::vector<std::string> take_optional_value(const Option& option, std::vector<std::string>& words) {
+  std::vector<std::string> values;
+  for (auto word = words.begin(); word != words.end();) {
+    std::string_view rest = *word;
+    if (!consume_prefix(rest, option.name) || !(rest.empty() || (consume_prefix(rest, "=") && !rest.empty()))) {
+      ++word;
+      continue;
+    }
+    const bool takes_next = rest.empty() && word + 1 != words.end() && includes(option.choices(), lower(word[1]));
+    values.emplace_back(takes_next ? word[1] : rest);
+    word = words.erase(word, word + (takes_next ? 2 : 1));
+  }
+  return values;
+}
+
 Arguments parse_options(const Command& command, std::vector<std::string> operands) {
   const std::vector<Option> options = options_of(command);
   const auto dashes = std::ranges::find(operands, "--");
   const std::vector<std::string> after_dashes(dashes == operands.end() ? dashes : dashes + 1, operands.end());
   operands.erase(dashes, operands.end());
-  Arguments::Values values = take_options(command, options, operands);
+  Arguments::Values values;
+  for (const Option& option : filtered(options, &Option::value_is_optional))
+    values[option.name] = take_optional_value(option, operands);
+  values.merge(take_options(command, filtered(options, std::not_fn(&Option::value_is_optional)), operands));
   const auto unknown = std::ranges::find_if(operands, [](const std::string& word) {
     return word.size() > 1 && word.front() == '-' && !is_compiler_option(word);
   });
@@ -99,7 +119,7 @@ Arguments parse_options(const Command& command, std::vector<std::string> operand
                   text("{} takes one {}, and was given {}", command.name, option.name, given.size()));
     }
     // An unset shell variable must not pass for "not given".
-    if (!option.value.empty() && includes(given, ""))
+    if (!option.value.empty() && !option.value_is_optional && includes(given, ""))
       throw Error(Failure::bad_input, text("{} was given an empty value", option.name));
   }
   if (!operands.empty())

@@ -31,7 +31,8 @@ std::string bash_command(const Command& command, const std::string& operand_acti
   for (const Option& option : options_of(command)) {
     if (option.is_operand()) operands = bash_action(option);
     if (!option.is_operand()) names.push_back(option.name);
-    if (!option.value.empty()) cases += text("        {}:*) {} ;;\n", option.name, bash_action(option));
+    if (!option.value.empty() && !option.value_is_optional)
+      cases += text("        {}:*) {} ;;\n", option.name, bash_action(option));
   }
   return text(
       "      case $previous:$current in\n{}        *:-*) choices=\"{}\" ;;\n        *) {} ;;\n      esac\n      ;;\n",
@@ -70,8 +71,13 @@ std::string zsh_specification(const Option& option) {
                                                                       : " ";
   const std::string_view again = option.repeats ? "*" : "";
   if (option.is_operand()) return shell_quote(text("{}:{}:{}", again, lower(option.name), action));
-  const std::string value = option.value.empty() ? "" : text(":{}:{}", lower(option.value), action);
-  return shell_quote(text("{}{}{}[{}]{}", again, option.name, option.value.empty() ? "" : "=", option.help, value));
+  const std::string value =
+      option.value.empty() ? "" : text("{}:{}:{}", option.value_is_optional ? ":" : "", lower(option.value), action);
+  return shell_quote(text("{}{}{}[{}]{}", again, option.name,
+                          option.value.empty()       ? ""
+                          : option.value_is_optional ? "=-"
+                                                     : "=",
+                          option.help, value));
 }
 
 std::string zsh(const std::vector<Command>& commands) {
@@ -107,7 +113,7 @@ std::string fish_line(const std::string& condition, const Option& option) {
   std::string line = "complete -c gpuarch" + condition;
   if (!option.is_operand()) line += text(" -l {} -d {}", option.name.substr(2), shell_quote(option.help));
   if (!option.letter.empty()) line += text(" -s {}", option.letter.substr(1));
-  if (!option.value.empty()) line += option.completes == Completes::file ? " -r" : " -x";
+  if (!option.value.empty() && !option.value_is_optional) line += option.completes == Completes::file ? " -r" : " -x";
   if (option.completes == Completes::file) line += " -F";
   if (option.completes == Completes::folder) line += " -a '(__fish_complete_directories)'";
   if (option.completes == Completes::choices) line += text(" -a \"{}\"", words(option));

@@ -40,53 +40,70 @@ void drop_conflicts(std::vector<Variable>& variables, Notes& notes) {
   });
 }
 
-std::vector<Variable> answer_env(Inquiry& inquiry, const std::vector<std::string>& tool_names) {
+Environment answer_env(Inquiry& inquiry, const std::vector<std::string>& tool_names) {
   Notes& notes = inquiry.notes();
   const std::vector<const Tool*> tools = env_tools(tool_names);
   Workbench bench(inquiry);
   const std::optional<Backend> only = only_backend(tools, inquiry.request());
-  const Selection selection = inquiry.select(only);
+  const Selection selection = select_for(tools, only, inquiry);
 
   std::vector<Variable> variables;
+  std::vector<SkippedGpu> skipped;
+  const auto note_skipped = [&](const std::vector<SkippedGpu>& more) {
+    append(skipped, filtered(more, [&](const SkippedGpu& gpu) {
+             return !includes(mapped(skipped, &SkippedGpu::target), gpu.target);
+           }));
+  };
+  std::vector<std::string> unneeded;
   std::vector<std::pair<std::string_view, ToolRefusal>> refusals;
   for (const Backend backend : bench.backends_for(selection, only)) {
     for (const Tool* tool : tools) {
       if (tool->dialect(backend) == nullptr) continue;
       try {
-        const auto own =
-            variables_for(*tool, checked_flags(*tool, bench.choose(*tool, backend), selection, bench, inquiry));
+        const Flags flags = checked_flags(*tool, bench.choose(*tool, backend), selection, bench, inquiry);
+        note_skipped(flags.plan.skipped);
+        const std::vector<Variable> own = variables_for(*tool, flags);
         if (own.empty() && !tool_names.empty()) {
           throw ToolRefusal(Failure::cannot_build,
                             text("{} reads {} targets from no variable", tool->name, vendor_of(backend).name),
                             text("use gpuarch flags --for {}", tool->name));
         }
         append(variables, own);
+      } catch (const NothingToBuild& nothing) {
+        note_skipped(nothing.skipped());
+        unneeded.push_back(text("leaving out {}: {}", tool->name, nothing.what()));
       } catch (const ToolRefusal& refusal) {
         refusals.emplace_back(tool->name, refusal);
       }
     }
   }
 
+  if (variables.empty() && refusals.empty() && !unneeded.empty())
+    throw NothingToBuild("the source is for none of the GPUs", skipped);
   drop_conflicts(variables, notes);
   if (variables.empty() && !refusals.empty()) throw ToolRefusal(refusals.front().second);
   if (variables.empty())
     throw Error(Failure::bad_input, "the GPUs are of two vendors, and the tool serves one at a time",
                 "choose with --backend or --device");
+  for (const std::string& warning : unneeded) notes.warn(warning);
   for (const auto& [name, refusal] : refusals) notes.warn(text("leaving out {}: {}", name, refusal.what()));
   for (const Variable& variable : variables) {
     const std::string old = os::setting(variable.name);
     if (!old.empty() && old != variable.value)
       notes.warn(text("{} was {}, and is replaced", variable.name, excerpt(old)));
   }
-  return variables;
+  return {variables, skipped};
 }
 
 }  // namespace
 
-Answered<std::vector<Variable>> env(const Request& request, const std::vector<std::string>& tools) {
-  return answered(request, [&](Inquiry& inquiry) {
-    return answer_env(inquiry, tools.empty() && !request.tool.empty() ? std::vector{request.tool} : tools);
-  });
+Answered<Environment> env(const Request& request, const std::vector<std::string>& tools) {
+  const std::vector<std::string> names = tools.empty() && !request.tool.empty() ? std::vector{request.tool} : tools;
+  Request whole = request;
+  whole.tool = join(names, ",");
+  if (whole.inherit == "" && names.empty())
+    throw Error(Failure::bad_input, "--inherit needs a tool", "write --inherit=torch, or give --for");
+  return answered(whole, [&](Inquiry& inquiry) { return answer_env(inquiry, names); });
 }
 
 }  // namespace gpuarch

@@ -1,23 +1,28 @@
 #include "commands/flags.hpp"
 
+#include "commands/own_syntax.hpp"
 #include "gpuarch/gpuarch.hpp"
 #include "machine/machine.hpp"
+#include "request/inherited.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
+#include "targets/features.hpp"
 #include "targets/vendors.hpp"
 #include "tools/registry.hpp"
 
 namespace gpuarch {
 namespace {
 
-DetailedFlags answer_flags(Inquiry& inquiry, const std::string& tool_name) {
-  const Tool* tool = tool_name.empty() ? nullptr : &named_tool(tool_name);
+DetailedFlags answer_flags(Inquiry& inquiry, const Request& request) {
+  const Tool* tool = request.tool.empty() ? nullptr : &named_tool(request.tool);
   Workbench bench(inquiry);
   const Compiler* named = bench.named() != nullptr && bench.named()->error.empty() ? bench.named() : nullptr;
   if (tool == nullptr && named != nullptr) tool = &tool_of(named->kind);
 
   const std::optional<Backend> only = tool == nullptr ? std::nullopt : only_backend({tool}, inquiry.request());
-  const Selection selection = inquiry.select(only);
+  const Selection selection = select_for(
+      tool != nullptr ? std::vector{tool} : mapped(backends, [](Backend each) { return &default_tool(each); }), only,
+      inquiry);
   const std::vector<Backend> found = bench.backends_for(selection, only);
   if (found.size() > 1) {
     throw Error(Failure::bad_input, "the GPUs are of two vendors, and one line of flags serves one",
@@ -30,13 +35,29 @@ DetailedFlags answer_flags(Inquiry& inquiry, const std::string& tool_name) {
   }
   if (tool == nullptr) tool = &default_tool(backend);
   const ChosenCompiler chosen = bench.choose(*tool, backend);
-  const Flags flags = checked_flags(*tool, chosen, selection, bench, inquiry);
-  return {std::string(tool->name),
-          backend,
-          flags.text,
-          flags.plan.codes,
-          chosen.toolchain.checked ? chosen.toolchain.name : "",
-          chosen.path};
+  if (const ParsedRequest& parsed = inquiry.request();
+      !parsed.targets && parsed.from.empty() && parsed.inherit.empty()) {
+    if (const std::string set = differing_variable(*tool, backend, selection.wishes.named); !set.empty())
+      inquiry.notes().warn(text("these flags are for {}, not for {}; --inherit follows the variable",
+                                join(without_repeats(selection.wishes.named), ", "), set));
+  }
+
+  DetailedFlags answer{.tool = std::string(tool->name),
+                       .backend = backend,
+                       .compiler = chosen.toolchain.checked ? chosen.toolchain.name : "",
+                       .compiler_path = chosen.path};
+  const bool has_own_syntax = !request.pattern.empty() || !request.separator.empty();
+  try {
+    const Flags flags =
+        checked_flags(has_own_syntax ? with_own_syntax(*tool, request.pattern, request.separator) : *tool, chosen,
+                      selection, bench, inquiry);
+    answer.flags = flags.text;
+    answer.code = flags.plan.codes;
+    answer.skipped = flags.plan.skipped;
+  } catch (const NothingToBuild& nothing) {
+    answer.skipped = nothing.skipped();
+  }
+  return answer;
 }
 
 }  // namespace
@@ -53,10 +74,33 @@ std::optional<Backend> only_backend(const std::vector<const Tool*>& tools, const
   return served.front();
 }
 
+Selection select_for(const std::vector<const Tool*>& tools, std::optional<Backend> only, Inquiry& inquiry) try {
+  Selection selection = inquiry.select(only);
+  const Rules& rules = inquiry.request().rules;
+  for (const catalog::Feature* feature : rules.features) {
+    const auto may_have = [&](const Wish& wish) { return !unlocked_by(wish.target.arch, *feature).empty(); };
+    if (!includes(rules.needs, feature) && !selection.wishes.wants_all() &&
+        std::ranges::none_of(selection.wishes.named, may_have))
+      inquiry.notes().warn(text("none of the GPUs has {}", feature->name));
+  }
+  return selection;
+} catch (const Error& error) {
+  if (error.failure() != Failure::no_gpu || !inquiry.is_this_machine()) throw;
+  for (const Tool* tool : tools) {
+    const std::string set = differing_variable(*tool, only, {});
+    if (!set.empty())
+      throw Error(error.failure(), error.what(), text("--inherit={} follows {}; or {}", tool->name, set, error.fix()));
+  }
+  throw;
+}
+
 Flags checked_flags(const Tool& tool, const ChosenCompiler& chosen, const Selection& selection, Workbench& bench,
                     const Inquiry& inquiry) {
   Notes& notes = inquiry.notes();
-  const Machine& machine = bench.with(tool, selection.wishes.named);
+  // An entry of --supports may bring a variant that no wish has.
+  std::vector<Wish> possible = selection.wishes.named;
+  if (const auto& supports = inquiry.request().rules.supports) append(possible, mapped(supports->entries, wish_for));
+  const Machine& machine = bench.with(tool, possible);
   const auto flags_with = [&](const Toolchain& toolchain, Notes& heard) {
     return flags_for(tool, wishes_for(selection.wishes, toolchain), toolchain, inquiry.request().rules, machine, heard);
   };
@@ -86,7 +130,7 @@ Flags checked_flags(const Tool& tool, const ChosenCompiler& chosen, const Select
   } catch (const ToolRefusal&) {
     throw;
   } catch (const Error& error) {
-    if (alternatives.empty()) throw;
+    if (alternatives.empty() || error.failure() == Failure::nothing_to_build) throw;
     const Compiler& other = *alternatives.front().first;
     throw Error(error.failure(), error.what(),
                 text("{}. The {} here would do: --compiler {}", error.fix(), title(other), shell_quote(other.path)));
@@ -94,12 +138,13 @@ Flags checked_flags(const Tool& tool, const ChosenCompiler& chosen, const Select
 }
 
 Answered<DetailedFlags> detailed_flags(const Request& request) {
-  return answered(request, [&](Inquiry& inquiry) { return answer_flags(inquiry, request.tool); });
+  return answered(request, [&](Inquiry& inquiry) { return answer_flags(inquiry, request); });
 }
 
 Answered<std::string> flags(const Request& request) {
   Answered<DetailedFlags> answer = detailed_flags(request);
-  return {std::move(answer.value.flags), std::move(answer.warnings)};
+  if (!answer.value.flags) throw NothingToBuild("the source is for none of the GPUs", answer.value.skipped);
+  return {std::move(*answer.value.flags), std::move(answer.warnings)};
 }
 
 }  // namespace gpuarch

@@ -1,6 +1,7 @@
 #include "request/inquiry.hpp"
 
 #include "machine/snapshot_stream.hpp"
+#include "request/inherited.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "targets/vendors.hpp"
@@ -97,6 +98,7 @@ void Inquiry::add_named(Wishes wishes, std::optional<Backend> only, Selection& s
 
 Selection Inquiry::select(std::optional<Backend> only) {
   if (!only) only = request_.backend;
+  if (!request_.targets && request_.from.empty()) request_.targets = inherited_wishes(request_.inherit, only, notes_);
   if (!request_.targets) return detect(only);
   const Wishes& typed = *request_.targets;
   Selection selection = typed.native ? detect(only) : Selection{};

@@ -9,6 +9,8 @@
 #include "support/strings.hpp"
 #include "targets/features.hpp"
 #include "targets/target_list.hpp"
+#include "targets/vendors.hpp"
+#include "tools/registry.hpp"
 
 namespace gpuarch {
 namespace {
@@ -26,12 +28,28 @@ std::string or_variable(const std::string& given, const char* name, Notes& notes
   return value;
 }
 
-Wishes parse_list_of(std::string_view source, const std::string& list) {
+template <class Parse>
+auto parse_from(std::string_view source, Parse parse) {
   try {
-    return parse_wishes(list);
+    return parse();
   } catch (const Error& error) {
     throw Error(error.failure(), text("{}: {}", source, error.what()), error.fix());
   }
+}
+
+Wishes parse_list_of(std::string_view source, const std::string& list) {
+  return parse_from(source, [&] { return parse_wishes(list); });
+}
+
+std::vector<const Tool*> parse_inherit(const Request& request) {
+  const std::string names = request.inherit->empty() ? request.tool : *request.inherit;
+  if (names.empty()) return mapped(backends, [](Backend backend) { return &default_tool(backend); });
+  return mapped(split(names, ",; "), [](std::string_view name) {
+    const Tool& tool = parse_from("--inherit", [&] { return std::cref(named_tool(name)); });
+    if (!variable_names(tool).empty()) return &tool;
+    throw Error(Failure::bad_input, text("--inherit: {} reads its targets from no variable", tool.name),
+                "name another tool, as in --inherit=torch");
+  });
 }
 
 void parse_gpus(const Request& request, ParsedRequest& parsed, Notes& notes) {
@@ -51,6 +69,8 @@ void parse_gpus(const Request& request, ParsedRequest& parsed, Notes& notes) {
     parsed.from_is_from_variable = true;
   }
 
+  if (request.inherit) parsed.inherit = parse_inherit(request);
+
   // A slip in the fallback should show on the developer's machine, not first on the one without a GPU.
   parsed.fallback_as_typed = or_variable(request.fallback, "GPUARCH_FALLBACK", notes);
   if (!parsed.fallback_as_typed.empty()) parsed.fallback = parse_list_of("the fallback", parsed.fallback_as_typed);
@@ -67,12 +87,26 @@ void parse_gpus(const Request& request, ParsedRequest& parsed, Notes& notes) {
   if (!request.driver.empty()) parsed.driver = parse_driver(request.driver, mapped(named, &Wish::backend), notes);
 }
 
-Rules parse_rules(const Request& request) {
-  Rules rules{.variant = request.variant, .ptx = request.ptx, .strict = request.strict, .minimal = request.minimal};
-  for (const std::string& list : request.has) {
-    for (const std::string_view name : split(list, ",; ")) add_once(rules.features, &named_feature(name));
+std::vector<const catalog::Feature*> parse_features(const std::vector<std::string>& lists) {
+  std::vector<const catalog::Feature*> features;
+  for (const std::string& list : lists) {
+    for (const std::string_view name : split(list, ",; ")) add_once(features, &named_feature(name));
   }
-  if (rules.features.empty() && !request.has.empty()) named_feature(request.has.front());
+  if (features.empty() && !lists.empty()) named_feature(lists.front());
+  return features;
+}
+
+Rules parse_rules(const Request& request) {
+  Rules rules{.variant = request.variant,
+              .ptx = request.ptx,
+              .strict = request.strict,
+              .minimal = request.minimal,
+              .features = parse_features(request.has),
+              .needs = parse_features(request.needs),
+              .buildable = request.buildable};
+  for (const catalog::Feature* feature : rules.needs) add_once(rules.features, feature);
+  if (!request.supports.empty())
+    rules.supports = parse_from("--supports", [&] { return parse_support_list(request.supports); });
   return rules;
 }
 

@@ -9,7 +9,7 @@
 #include "gpuarch/request.hpp"
 #include "probe/probe.hpp"
 #include "resolve/devices.hpp"
-#include "resolve/plan.hpp"
+#include "tools/tool.hpp"
 
 namespace gpuarch {
 
@@ -18,6 +18,7 @@ struct ParsedRequest {
   bool targets_are_from_variable = false;
   std::vector<std::string> from;
   bool from_is_from_variable = false;
+  std::vector<const Tool*> inherit;
   std::optional<Wishes> fallback;
   std::string fallback_as_typed;
   std::optional<DeviceFilter> devices;

@@ -2,6 +2,7 @@
 
 #include "resolve/choice.hpp"
 #include "resolve/cover.hpp"
+#include "resolve/source_targets.hpp"
 #include "support/format.hpp"
 #include "targets/facts.hpp"
 #include "targets/vendors.hpp"
@@ -92,16 +93,17 @@ Plan make_plan(std::vector<Wish> wishes, const Toolchain& toolchain, const Limit
                Notes& notes) {
   const Terms terms{toolchain, limits, rules, notes};
   const bool integrated = std::ranges::all_of(wishes, &Wish::integrated);
-  std::vector<Code> codes;
-  if (rules.minimal || !rules.features.empty()) codes = take_covered(wishes, terms);
-  append(codes, codes_for(wishes, terms));
+  SourceShare share = share_of_source(std::move(wishes), terms);
+  std::vector<Code> codes = share.codes;
+  if (rules.minimal || !rules.features.empty()) append(codes, take_covered(share.wishes, terms));
+  append(codes, codes_for(share.wishes, terms));
   codes = sorted_unique(codes);
-  if (rules.ptx) add_forward_ptx(codes, terms);
+  if (rules.ptx && !rules.is_for_one_source()) add_forward_ptx(codes, terms);
   drop_plain_beside_family(codes, terms);
   agree_on_modes(codes, terms);
   if (limits.ptx == Limits::Ptx::with_machine_code)
     append(codes, mapped(codes, [](const Code& code) { return Code{code.target}; }));
-  return {toolchain.backend, sorted_unique(codes), integrated};
+  return {toolchain.backend, sorted_unique(codes), integrated, share.skipped};
 }
 
 }  // namespace gpuarch

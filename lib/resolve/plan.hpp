@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "catalog/catalog.hpp"
+#include "gpuarch/skipped.hpp"
 #include "resolve/toolchain.hpp"
 #include "support/notes.hpp"
+#include "targets/support_list.hpp"
 
 namespace gpuarch {
 
@@ -20,6 +22,11 @@ struct Rules {
   bool minimal = false;
   bool shipped = false;  ///< The code must run on sibling chips, so a GPU gets its plain target.
   std::vector<const catalog::Feature*> features = {};  ///< To be kept on each GPU that has them.
+  std::vector<const catalog::Feature*> needs = {};     ///< Those of them without which a GPU is left out.
+  std::optional<SupportList> supports = {};
+  bool buildable = false;
+
+  bool is_for_one_source() const { return supports || !needs.empty(); }
 };
 
 /// What a build tool can say.
@@ -38,6 +45,7 @@ struct Plan {
   Backend backend = Backend::cuda;
   std::vector<Code> codes;  ///< Sorted, and never empty.
   bool integrated = false;  ///< Every GPU that it is for shares the CPU's memory.
+  std::vector<SkippedGpu> skipped = {};
 
   /// Each once, in order.
   std::vector<Target> targets() const;
@@ -49,7 +57,7 @@ class ToolRefusal : public Error {
   using Error::Error;
 };
 
-/// The wishes are of the toolchain's vendor, and there is at least one. Throws cannot_build.
+/// The wishes are of the toolchain's vendor, and there is at least one. Throws cannot_build or NothingToBuild.
 Plan make_plan(std::vector<Wish> wishes, const Toolchain& toolchain, const Limits& limits, const Rules& rules,
                Notes& notes);
 

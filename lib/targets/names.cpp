@@ -1,6 +1,8 @@
 #include "targets/names.hpp"
 
+#include "gpuarch/error.hpp"
 #include "support/format.hpp"
+#include "support/quote.hpp"
 #include "support/strings.hpp"
 
 namespace gpuarch {
@@ -31,6 +33,25 @@ std::optional<Arch> parse_processor(std::string_view name) {
   const auto stepping = parse_int(name.substr(name.size() - 1), 16);
   if (!major || *major == 0 || !minor || !stepping) return std::nullopt;
   return Arch{Backend::rocm, *major, *minor, *stepping};
+}
+
+/// The last three are the pieces of the number, also for AMD: 9, 0 and a for gfx90a.
+std::optional<std::string> field_of(const Target& target, std::string_view field) {
+  if (field == "name") return to_string(target);
+  if (field == "number") return number(target);
+  if (field == "dotted") return dotted(target);
+  const std::string major = std::to_string(target.arch.major);
+  const std::string minor = target.arch.generic ? "" : std::to_string(target.arch.minor);
+  if (field == "major") return major;
+  if (field == "minor") return minor;
+  return field == "suffix" ? std::optional(number(target).substr(major.size() + minor.size())) : std::nullopt;
+}
+
+/// The lower-case word in braces that the text starts with; empty if there is none.
+std::string_view field_at(std::string_view pattern) {
+  if (!consume_prefix(pattern, "{")) return {};
+  const std::size_t end = pattern.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+  return end != std::string_view::npos && pattern[end] == '}' ? pattern.substr(0, end) : std::string_view();
 }
 
 bool read_mode(std::string_view feature, Target& target) {
@@ -87,11 +108,25 @@ std::string_view suffix(Variant variant) {
 }
 
 std::string spelled(const Target& target, std::string_view pattern) {
-  const std::size_t open = pattern.find('{');
-  const std::size_t close = pattern.find('}');
-  const std::string_view field = pattern.substr(open + 1, close - open - 1);
-  const std::string value = field == "number" ? number(target) : field == "dotted" ? dotted(target) : to_string(target);
-  return text("{}{}{}", pattern.substr(0, open), value, pattern.substr(close + 1));
+  std::string result;
+  while (!pattern.empty()) {
+    const std::string_view field = field_at(pattern);
+    const auto value = field.empty() ? std::nullopt : field_of(target, field);
+    result += value ? std::string_view(*value) : pattern.substr(0, 1);
+    pattern.remove_prefix(value ? field.size() + 2 : 1);
+  }
+  return result;
+}
+
+void check_pattern(std::string_view pattern) {
+  constexpr const char* fix = "its fields are {name} {number} {dotted} {major} {minor} {suffix}";
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const std::string_view field = field_at(pattern.substr(at));
+    if (!field.empty() && !field_of({}, field))
+      throw Error(Failure::bad_input, text("--template has no field {}", excerpt(field)), fix);
+  }
+  if (spelled({}, pattern) == pattern)
+    throw Error(Failure::bad_input, text("--template: {} has no field for the target", excerpt(pattern)), fix);
 }
 
 std::string number(const Target& target) {

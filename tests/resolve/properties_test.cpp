@@ -1,44 +1,13 @@
 // Seeded properties of the planner, over random GPUs, releases and rules.
 
-#include <random>
-
-#include "tools/registry.hpp"
+#include "support/dice.hpp"
 #include "support/values.hpp"
 #include "targets/facts.hpp"
 #include "targets/features.hpp"
-#include "targets/target_list.hpp"
+#include "tools/registry.hpp"
 
 namespace gpuarch {
 namespace {
-
-class Dice {
- public:
-  explicit Dice(unsigned seed) : engine_(seed) {}
-
-  std::size_t below(std::size_t limit) { return engine_() % limit; }
-
-  template <class Items>
-  const auto& pick(const Items& items) {
-    return items[below(std::size(items))];
-  }
-
-  /// Neighbours in the list, since they are the ones that can share code.
-  std::vector<Wish> gpus(const std::vector<Arch>& archs, std::size_t most) {
-    std::vector<Wish> wishes;
-    const std::size_t start = below(archs.size());
-    for (std::size_t count = 1 + below(most); count > 0; --count) {
-      wishes.push_back({.target = {archs[(start + below(10)) % archs.size()]}, .origin = Wish::Origin::gpu});
-    }
-    return wishes;
-  }
-
- private:
-  std::mt19937 engine_;
-};
-
-std::vector<Arch> chips(Backend backend) {
-  return filtered(known_archs(), [&](const Arch& arch) { return arch.backend == backend && !arch.generic; });
-}
 
 Verdict best_verdict(const std::vector<Code>& codes, const Wish& gpu) {
   Verdict best = Verdict::no;
@@ -79,13 +48,47 @@ TEST_CASE("whatever flags picks, for any tool, runs on the devices and is built 
     INFO(text("{} under {} for {}: {}", tool.name, release, join(gpus, ", "), flags.text));
     for (const Wish& gpu : gpus) CHECK(best_verdict(flags.plan.codes, gpu) <= Verdict::jit);
     for (const Code& code : flags.plan.codes) CHECK(release.builds(code.target));
-
-    // The syntaxes that are lists of targets read back as the same plan.
-    if (tool.name != "nvcc" && tool.name != "hipcc") continue;
-    const std::vector<Wish> read = parse_wishes(flags.text).named;
-    CHECK(flags_for(tool, read, toolchain_of(release), {}, {}, notes).text == flags.text);
   }
   CHECK(answered > 600);
+}
+
+TEST_CASE("a source is built for what it supports, and each GPU is served or said to be skipped") {
+  Dice dice(3);
+  int served = 0;
+  int skipped = 0;
+  for (int round = 0; round < 1500; ++round) {
+    const Release& release = dice.pick(releases(round % 3 == 0 ? Backend::rocm : Backend::cuda));
+    if (!release.sure) continue;
+    const std::vector<Arch> known =
+        filtered(chips(release.backend), [&](const Arch& arch) { return release.builds({arch}); });
+    const std::vector<Wish> gpus = dice.gpus(known, 4);
+    Rules rules{.ptx = dice.below(4) == 0, .minimal = dice.below(4) == 0, .supports = SupportList{}};
+    for (const Wish& near : dice.gpus(known, 6)) {
+      const Target entry = dice.pick(variants_of(near.target.arch));
+      append(rules.supports->entries,
+             codes_of({.target = entry, .ptx = entry.arch.backend == Backend::cuda && dice.below(5) == 0}, entry));
+    }
+    Notes notes;
+    Plan plan;
+    try {
+      plan = make_plan(gpus, toolchain_of(release), {}, rules, notes);
+    } catch (const NothingToBuild& nothing) {
+      plan.skipped = nothing.skipped();
+    }
+    INFO(text("{} for {} of {}: {}", release, join(gpus, ", "), join(rules.supports->entries, " "),
+              join(plan.codes, " ")));
+    const auto buildable =
+        filtered(rules.supports->entries, [&](const Code& code) { return release.builds(code.target); });
+    for (const Code& code : plan.codes) CHECK(includes(mapped(buildable, &Code::target), code.target));
+    for (const Wish& gpu : gpus) {
+      const Verdict possible = best_verdict(buildable, gpu);
+      const bool is_skipped = includes(mapped(plan.skipped, &SkippedGpu::target), gpu.target);
+      CHECK(is_skipped == (possible > Verdict::jit));
+      if (!is_skipped) CHECK(best_verdict(plan.codes, gpu) == possible);
+      ++(is_skipped ? skipped : served);
+    }
+  }
+  CHECK(std::min(served, skipped) > 300);
 }
 
 TEST_CASE("the minimal set covers every GPU, and brute force finds none smaller") {

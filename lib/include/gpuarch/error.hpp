@@ -7,9 +7,9 @@
 namespace gpuarch {
 
 /// Why there is no answer. The values are the command's exit codes.
-enum class Failure { bad_input = 2, no_gpu = 3, driver = 4, cannot_build = 5 };
+enum class Failure { nothing_to_build = 1, bad_input = 2, no_gpu = 3, driver = 4, cannot_build = 5 };
 
-/// The one exception that gpuarch throws. `what()` is the cause.
+/// Every exception that gpuarch throws is one of these. `what()` is the cause.
 class Error : public std::runtime_error {
  public:
   Error(Failure failure, const std::string& cause, std::string fix = {})

@@ -14,6 +14,7 @@
 #include "gpuarch/machine.hpp"
 #include "gpuarch/matrix.hpp"
 #include "gpuarch/request.hpp"
+#include "gpuarch/skipped.hpp"
 #include "gpuarch/target.hpp"
 #include "gpuarch/variables.hpp"
 
@@ -32,15 +33,17 @@ Answered<std::vector<Target>> arch_of_each(const Request& request = {});
 /// Nothing where there is no GPU.
 Answered<std::optional<Backend>> backend(const Request& request = {});
 
+/// Never empty: throws NothingToBuild where `supports` or `needs` leaves no GPU.
 Answered<std::string> flags(const Request& request = {});
 
 struct DetailedFlags {
   std::string tool;
   Backend backend = Backend::cuda;
-  std::string flags = {};
-  std::vector<Code> code = {};     ///< What they build.
-  std::string compiler = {};       ///< `nvcc 13.0`, `CUDA 12.4`; empty if they are unchecked.
-  std::string compiler_path = {};  ///< Empty unless it is an installed one.
+  std::optional<std::string> flags = {};  ///< Nothing where `supports` or `needs` leaves no GPU.
+  std::vector<Code> code = {};            ///< What they build.
+  std::string compiler = {};              ///< `nvcc 13.0`, `CUDA 12.4`; empty if they are unchecked.
+  std::string compiler_path = {};         ///< Empty unless it is an installed one.
+  std::vector<SkippedGpu> skipped = {};
 };
 
 /// `flags --json`.

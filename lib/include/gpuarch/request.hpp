@@ -54,6 +54,14 @@ struct Request {
   /// Told each warning, and each step that `--explain` would show, also where the answer is an error.
   std::function<void(const std::string&)> on_warning = {};
   std::function<void(const std::string&)> on_step = {};
+
+  std::string supports = {};
+  std::vector<std::string> needs = {};
+  bool buildable = false;
+  std::optional<std::string> inherit =
+      {};                      ///< Tools, of which the first with its variable set counts; empty for `tool`.
+  std::string pattern = {};    ///< `--template`.
+  std::string separator = {};  ///< `--join`.
 };
 
 }  // namespace gpuarch

@@ -6,6 +6,7 @@
 
 #include "gpuarch/answered.hpp"
 #include "gpuarch/request.hpp"
+#include "gpuarch/skipped.hpp"
 
 namespace gpuarch {
 
@@ -14,8 +15,14 @@ struct Variable {
   std::string value;
 };
 
-/// The variables of these tools, or else of `Request::tool`, or else of every tool that reads any.
-Answered<std::vector<Variable>> env(const Request& request = {}, const std::vector<std::string>& tools = {});
+struct Environment {
+  std::vector<Variable> variables;
+  std::vector<SkippedGpu> skipped = {};
+};
+
+/// The variables of these tools, or else of `Request::tool`, or else of all the common ones. Throws NothingToBuild
+/// where `supports` or `needs` leaves no GPU.
+Answered<Environment> env(const Request& request = {}, const std::vector<std::string>& tools = {});
 
 enum class Shell { sh, fish, github, dotenv };
 

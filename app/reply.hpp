@@ -1,0 +1,16 @@
+#pragma once
+// For the Python module, which may learn no exit status (its process may ignore SIGCHLD), and parses no prose.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpuarch::app {
+
+/// `gpuarch ARGUMENT COMMAND...` prints the reply.
+inline constexpr std::string_view reply_argument = "__reply";
+
+/// Runs a command with `--json`, and gives its `status`, `answer`, `warnings` and `error` as one JSON object.
+std::string reply_to(std::vector<std::string> words);
+
+}  // namespace gpuarch::app

@@ -1,0 +1,41 @@
+#pragma once
+// Seeded choices for property tests.
+
+#include <random>
+
+#include "support/ranges.hpp"
+#include "targets/facts.hpp"
+#include "targets/wish.hpp"
+
+namespace gpuarch {
+
+class Dice {
+ public:
+  explicit Dice(unsigned seed) : engine_(seed) {}
+
+  std::size_t below(std::size_t limit) { return engine_() % limit; }
+
+  template <class Items>
+  const auto& pick(const Items& items) {
+    return items[below(std::size(items))];
+  }
+
+  /// Neighbours in the list, since they are the ones that can share code.
+  std::vector<Wish> gpus(const std::vector<Arch>& archs, std::size_t most) {
+    std::vector<Wish> wishes;
+    const std::size_t start = below(archs.size());
+    for (std::size_t count = 1 + below(most); count > 0; --count) {
+      wishes.push_back({.target = {archs[(start + below(10)) % archs.size()]}, .origin = Wish::Origin::gpu});
+    }
+    return wishes;
+  }
+
+ private:
+  std::mt19937 engine_;
+};
+
+inline std::vector<Arch> chips(Backend backend) {
+  return filtered(known_archs(), [&](const Arch& arch) { return arch.backend == backend && !arch.generic; });
+}
+
+}  // namespace gpuarch
