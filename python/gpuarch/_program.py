@@ -2,18 +2,35 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import json
+import os
 import shutil
 import subprocess
+import warnings
 from importlib import metadata
-from typing import Any, Sequence
+from typing import Any, Mapping, Sequence, Tuple, TypeVar, Union
+
+Path = Union[str, "os.PathLike[str]"]
+# A pair is what torch.cuda.get_device_capability() gives.
+Target = Union[str, int, Tuple[int, int]]
+Targets = Union[str, Sequence[Target], None]
+Names = Union[str, Sequence[str], None]
+Devices = Union[int, str, Sequence[int], None]
+Record = TypeVar("Record")
 
 
 class Error(Exception):
     """gpuarch has no answer. The message gives the cause and the fix."""
 
     exit_code: int | None = None
+
+
+class NothingToBuildError(Error):
+    """`supports` or `needs` left no GPU, so the source should be skipped."""
+
+    exit_code = 1
 
 
 class BadInputError(Error, ValueError):
@@ -44,8 +61,10 @@ class GpuarchWarning(UserWarning):
     """What the program would print as a warning."""
 
 
-_WARNING = "gpuarch: warning: "
-_ERROR = "gpuarch: error: "
+_ERRORS = {kind.exit_code: kind for kind in (BadInputError, NoGpuError, DriverError, CannotBuildError)}
+_OPTION_NAMES = {"snapshot": "from", "tool": "for"}
+# Each value of these is an option of its own, so that one's comment cannot swallow the next.
+_REPEATED = {"snapshot", "on", "require"}
 
 
 @functools.lru_cache(maxsize=None)
@@ -63,14 +82,55 @@ def executable() -> str:
     raise Error("the gpuarch program is neither installed beside this module nor on PATH")
 
 
-def run(arguments: Sequence[str]) -> tuple[int, Any, list[str]]:
-    """Gives the exit code (0 or 1), the parsed answer and the warnings."""
+def _text(value: object) -> str:
+    return str(os.fspath(value) if isinstance(value, os.PathLike) else value)
+
+
+def _items(value: object) -> list[str]:
+    return [_text(item) for item in value] if isinstance(value, (list, tuple)) else [_text(value)]
+
+
+def _words(keyword: str, value: object) -> list[str]:
+    name = "--" + _OPTION_NAMES.get(keyword, keyword.replace("_", "-"))
+    if value is None or isinstance(value, bool):
+        return [name] if value else []
+    if keyword == "inherit":
+        return [f"{name}={','.join(_items(value))}"]
+    if keyword in _REPEATED:
+        return [word for item in _items(value) or [""] for word in (name, item)]
+    return [name, ("," if keyword == "device" else "\n").join(_items(value))]
+
+
+def ask(command: str, arguments: Mapping[str, Any], *, no_is_error: bool = False) -> Any:
+    """The JSON answer to a public function's `locals()`, of which `targets`, `paths` or `operand` is the operands."""
+    options = dict(arguments)
+    # A line of its own makes each target a list of its own.
+    operands = [f"{target}\n" for target in options.pop("targets", ())]
+    operands += map(_text, options.pop("paths", ()))
+    operand = options.pop("operand", None)
+    operands += [] if operand is None else [_text(operand)]
+    words = [word for keyword, value in options.items() for word in _words(keyword, value)]
     done = subprocess.run(
-        [executable(), "--json", *arguments], stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8"
+        [executable(), "__reply", command, *words, "--", *operands],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
     )
-    if done.returncode in (0, 1):
-        warnings = [line[len(_WARNING) :] for line in done.stderr.splitlines() if line.startswith(_WARNING)]
-        return done.returncode, json.loads(done.stdout), warnings
-    kinds = {kind.exit_code: kind for kind in (BadInputError, NoGpuError, DriverError, CannotBuildError)}
-    message = done.stderr.rpartition(_ERROR)[2].strip() or f"gpuarch ended with status {done.returncode}"
-    raise kinds.get(done.returncode, Error)(message)
+    # The exit status is lost where SIGCHLD is ignored, so all is taken from the reply.
+    try:
+        reply = json.loads(done.stdout)
+    except ValueError:
+        raise Error(done.stderr.strip() or f"gpuarch ended with status {done.returncode} and no answer") from None
+    for message in reply["warnings"]:
+        warnings.warn(message, GpuarchWarning, stacklevel=3)
+    if reply["status"] > 1:
+        raise _ERRORS.get(reply["status"], Error)(reply["error"])
+    if reply["status"] == 1 and no_is_error:
+        raise NothingToBuildError(reply["error"])
+    return reply["answer"]
+
+
+def record(kind: type[Record], fields: Mapping[str, Any], **replaced: Any) -> Record:
+    """A dataclass from the JSON fields of the same names."""
+    names = [field.name for field in dataclasses.fields(kind)]  # type: ignore[arg-type]
+    return kind(**{**{name: fields.get(name) for name in names}, **replaced})

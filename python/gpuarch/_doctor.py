@@ -1,0 +1,77 @@
+"""doctor."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ._program import Path, Targets, ask, record
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    severity: str
+    message: str
+    evidence: list[str]
+    fix: str | None
+    consequences: list[str]
+
+
+@dataclass(frozen=True)
+class ToolDefault:
+    """What one installed tool builds for if it is told nothing."""
+
+    tool: str
+    backend: str
+    archs: list[str] | None
+    origin: str
+    verdict: str | None
+    needed: str | None
+
+
+@dataclass(frozen=True)
+class CompiledSources:
+    """The sources of a build that are compiled alike."""
+
+    compiler: str | None
+    backend: str
+    count: int | None
+    files: list[str]
+    archs: list[str] | None
+    origin: str
+    verdict: str | None
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """True if no finding is an error. The first finding is the likeliest cause."""
+
+    ok: bool
+    gpus: list[str]
+    defaults: list[ToolDefault]
+    sources: list[CompiledSources]
+    findings: list[Finding]
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
+def doctor(
+    build: Path | None = None,
+    *,
+    log: Path | None = None,
+    on: Targets = None,
+    driver: str | None = None,
+    snapshot: Path | None = None,
+    timeout: float | None = None,
+) -> Diagnosis:
+    """What is behind a wrong architecture in this machine, a snapshot, a build folder or a log file."""
+    options = {"operand": build, "log": log, "on": on, "driver": driver, "snapshot": snapshot, "timeout": timeout}
+    answer = ask("doctor", options)
+    return record(
+        Diagnosis,
+        answer,
+        defaults=[record(ToolDefault, each) for each in answer["defaults"]],
+        sources=[record(CompiledSources, each) for each in answer["sources"]],
+        findings=[record(Finding, each) for each in answer["findings"]],
+    )
