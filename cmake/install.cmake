@@ -12,7 +12,8 @@ install(TARGETS gpuarch gpuarch_package EXPORT gpuarch-targets INCLUDES DESTINAT
 install(DIRECTORY lib/include/ TYPE INCLUDE)
 install(EXPORT gpuarch-targets NAMESPACE gpuarch:: DESTINATION ${package_folder})
 write_basic_package_version_file(gpuarch-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES cmake/gpuarch-config.cmake cmake/gpuarch-architectures.cmake ${PROJECT_BINARY_DIR}/gpuarch-config-version.cmake
+install(FILES cmake/gpuarch-config.cmake cmake/gpuarch-architectures.cmake cmake/gpuarch-sources.cmake
+              ${PROJECT_BINARY_DIR}/gpuarch-config-version.cmake
         DESTINATION ${package_folder})
 
 install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
