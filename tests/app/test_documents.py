@@ -148,22 +148,3 @@ def test_links_lead_somewhere():
                     re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
                     for title in re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
                 ], (page, anchor)
-
-
-def test_folders_depend_on_each_other_as_the_architecture_page_says():
-    page = (tools.ROOT / "docs/architecture.md").read_text()
-    allowed = {
-        name: set(re.findall(r"`(\w+)`", uses))
-        for name, uses in re.findall(r"^\| `lib/(\w+)` \|.*\|(.*)\|$", page, re.MULTILINE)
-    }
-    folders = {path.name for path in (tools.ROOT / "lib").iterdir() if path.is_dir()} - {"include"}
-    used = {
-        name: {
-            found
-            for path in (tools.ROOT / "lib" / name).rglob("*.?pp")
-            for found in re.findall(r'#include "(\w+)/', path.read_text())
-        }
-        - {name, "support", "gpuarch"}
-        for name in folders
-    }
-    assert used == allowed

@@ -1,0 +1,81 @@
+"""The claims of docs/architecture.md."""
+
+import collections
+import re
+
+from support import tools
+
+LIB = tools.ROOT / "lib"
+PAGE = (tools.ROOT / "docs/architecture.md").read_text()
+
+
+def sources(*folders):
+    return {path.relative_to(tools.ROOT): path.read_text() for folder in folders for path in folder.rglob("*.?pp")}
+
+
+def files_with(pattern, *folders):
+    return sorted(str(path) for path, text in sources(*folders).items() if re.search(pattern, text, re.MULTILINE))
+
+
+def folders_used_by(folder):
+    included = {name for text in sources(folder).values() for name in re.findall(r'#include "(\w+)/', text)}
+    return included - {folder.name, "support", "gpuarch"}
+
+
+def test_folders_use_each_other_as_the_table_says_and_in_no_cycle():
+    rows = re.findall(r"^\| `lib/(\w+)` \|.*\|(.*)\|$", PAGE, re.MULTILINE)
+    allowed = {name: set(re.findall(r"`(\w+)`", uses)) for name, uses in rows}
+    folders = [path for path in LIB.iterdir() if path.is_dir() and path.name != "include"]
+    assert {folder.name: folders_used_by(folder) for folder in folders} == allowed
+    order = list(allowed)
+    assert all(order.index(used) < order.index(name) for name, uses in allowed.items() for used in uses)
+
+
+def test_planning_reads_nothing_and_parses_no_list():
+    planners = [LIB / name for name in ("resolve", "tools", "compat", "matrix")]
+    assert files_with(r'#include "(os|probe)/|<fstream>|<filesystem>|getenv|parse_wishes', *planners) == []
+
+
+def test_nothing_outside_the_tools_compares_a_tools_name():
+    assert files_with(r'\btool(\(\))?((\.|->)name)? *[!=]= *"', LIB, tools.ROOT / "app") == []
+
+
+def test_every_command_that_judges_code_asks_the_one_rule():
+    for name in ("resolve", "matrix", "check", "pick", "doctor"):
+        assert files_with(r"\bwill_run\(", LIB / name)
+    assert files_with(r"\bruns_on\(", *(LIB / name for name in ("matrix", "check", "pick", "doctor"))) == []
+
+
+def test_the_program_calls_the_public_functions():
+    # Its help, completions and tables name tools and targets, and it is its own driver helper.
+    assert folders_used_by(tools.ROOT / "app") <= {"binary", "machine", "manual", "os", "probe", "targets", "tools"}
+    assert files_with(r'#include "probe/', tools.ROOT / "app") == ["app/main.cpp"]
+    commands = {path.stem.removeprefix("gpuarch-") for path in (tools.ROOT / "man").glob("gpuarch-*.1")}
+    rows = re.findall(r"^\| `(\w+)` \| (.*) \| `(\w+\.hpp)` \|$", (tools.ROOT / "docs/library.md").read_text(), re.M)
+    assert {command for command, _, _ in rows} == commands
+    for command, functions, header in rows:
+        for function in re.findall(r"`(\w+)`", functions):
+            assert re.search(rf"\b{function}\(const ", (LIB / "include/gpuarch" / header).read_text())
+            assert re.search(rf"\b{function}\b", (tools.ROOT / f"app/{command}.cpp").read_text())
+        assert header == "gpuarch.hpp" or header in (LIB / "include/gpuarch/gpuarch.hpp").read_text()
+
+
+def test_no_code_compares_an_architecture_with_a_number_or_picks_a_vendors_word():
+    assert files_with(r"\barch(\.|->)(major|minor|stepping) *[<>=!]=? *[1-9]", LIB, tools.ROOT / "app") == []
+    assert files_with(r'== Backend::\w+ *\? *"', LIB, tools.ROOT / "app") == []
+
+
+def test_only_os_includes_a_systems_headers_and_only_the_helper_loads_a_library():
+    system = r"#include <(unistd|fcntl|dlfcn|dirent|glob|spawn|poll|sched|pthread|sys/\w+|linux/\w+)\.h>"
+    assert all(path.startswith("lib/os/") for path in files_with(system, LIB, tools.ROOT / "app"))
+    assert files_with(r"os::Library \w+\(", LIB, tools.ROOT / "app") == ["lib/probe/helper.cpp"]
+
+
+def test_no_two_headers_give_a_type_one_name():
+    names = collections.Counter(
+        name
+        for path, text in sources(LIB, tools.ROOT / "app").items()
+        if path.suffix == ".hpp"
+        for name in re.findall(r"^(?:struct|class|enum class) (\w+) [{:]", text, re.MULTILINE)
+    )
+    assert [name for name, count in names.items() if count > 1] == []
