@@ -1,6 +1,5 @@
 #include "binaries.hpp"
 
-#include "binary/inspect.hpp"
 #include "gpuarch/error.hpp"
 #include "options.hpp"
 #include "progress.hpp"
@@ -11,7 +10,7 @@ namespace {
 
 const char* mode_name(Mode mode) { return mode == Mode::any ? "any" : mode == Mode::on ? "on" : "off"; }
 
-Json tally_json(const binary::Tally& tally) {
+Json tally_json(const CodeTally& tally) {
   const Code& code = tally.code;
   const bool has_features = code.target.arch.backend == Backend::rocm && code.kind != CodeKind::spirv;
   const Json features = {{"sramecc", mode_name(code.target.sramecc)}, {"xnack", mode_name(code.target.xnack)}};
@@ -23,7 +22,7 @@ Json tally_json(const binary::Tally& tally) {
           {"features", has_features ? features : Json()}};
 }
 
-Json section_json(const binary::SectionReport& section) {
+Json section_json(const SectionReport& section) {
   return {
       {"name", or_null(section.name)}, {"link_input", section.link_input}, {"code", mapped(section.code, tally_json)}};
 }
@@ -52,29 +51,22 @@ void require_paths(const Arguments& arguments) {
   if (!arguments.has(paths)) throw Error(Failure::bad_input, "no PATH was given", "name a binary, a wheel or a folder");
 }
 
-std::vector<binary::Inspection> read_paths(const Arguments& arguments, Notes& notes) {
-  constexpr std::size_t most_warnings = 50;
+std::vector<Inspection> read_paths(const Arguments& arguments, Notes& notes) {
   ProgressLine line(!arguments.has(option::quiet));
-  std::vector<binary::Inspection> inspections =
-      binary::inspect(arguments.all(paths), [&](std::uint64_t done, std::uint64_t total) { line.show(done, total); });
-
-  std::size_t damaged = 0;
-  for (const binary::Inspection& inspection : inspections) {
+  Answered<std::vector<Inspection>> answer =
+      inspect({arguments.all(paths), [&](std::uint64_t done, std::uint64_t total) { line.show(done, total); }});
+  for (const std::string& warning : answer.warnings) notes.warn(warning);
+  for (const Inspection& inspection : answer.value) {
     if (inspection.is_package())
       notes.explain(text("read {} in {}", counted(inspection.files.size(), "file"), inspection.path));
-    for (const binary::FileReport& file : inspection.files) {
-      if (!file.problem.empty() && ++damaged <= most_warnings)
-        notes.warn(text("cannot read {}: {}", file.path, file.problem));
-    }
   }
-  if (damaged > most_warnings) notes.warn(text("cannot read {} more; --json lists them all", damaged - most_warnings));
-  return inspections;
+  return std::move(answer.value);
 }
 
-Json file_json(const binary::Inspection& inspection, const binary::FileReport& file) {
+Json file_json(const Inspection& inspection, const FileReport& file) {
   return {{"path", file.path},
           {"package", inspection.is_package() ? Json(inspection.path) : Json()},
-          {"format", file.format == binary::Format::unknown ? Json() : Json(to_string(file.format))},
+          {"format", file.format == FileFormat::unknown ? Json() : Json(to_string(file.format))},
           {"bytes", file.size},
           {"code", mapped(file.code, tally_json)},
           {"sections", mapped(file.sections, section_json)},

@@ -9,14 +9,16 @@
 
 namespace gpuarch::app {
 
-inline constexpr Option paths{"PATH", "", "A binary, a wheel or zip file, or a folder", Completes::file, nullptr, true};
+inline constexpr Option paths{
+    "PATH",          "",      "A binary, folder, wheel, archive, package or image, or a path into one",
+    Completes::file, nullptr, true};
 
 /// Throws bad input if no path was given.
 void require_paths(const Arguments& arguments);
 
 /// Reads the paths, with progress on a terminal and a warning for each damaged file in a package.
-std::vector<binary::Inspection> read_paths(const Arguments& arguments, Notes& notes);
+std::vector<Inspection> read_paths(const Arguments& arguments, Notes& notes);
 
-Json file_json(const binary::Inspection& inspection, const binary::FileReport& file);
+Json file_json(const Inspection& inspection, const FileReport& file);
 
 }  // namespace gpuarch::app

@@ -1,9 +1,7 @@
 #include "progress.hpp"
 
-#include <unistd.h>
-
 #include "os/environment.hpp"
-#include "os/files.hpp"
+#include "os/streams.hpp"
 #include "support/format.hpp"
 #include "terminal.hpp"
 
@@ -27,7 +25,7 @@ ProgressLine::ProgressLine(bool wanted)
       next_(std::chrono::steady_clock::now() + 500ms) {}
 
 ProgressLine::~ProgressLine() {
-  if (drawn_) os::write_all(STDERR_FILENO, "\r\x1b[K");
+  if (drawn_) os::write(os::Stream::errors, "\r\x1b[K");
 }
 
 void ProgressLine::show(std::uint64_t done, std::uint64_t total) {
@@ -35,9 +33,9 @@ void ProgressLine::show(std::uint64_t done, std::uint64_t total) {
   next_ = std::chrono::steady_clock::now() + 100ms;
   drawn_ = true;
   const double share = static_cast<double>(done) / static_cast<double>(total);
-  os::write_all(STDERR_FILENO,
-                text("\rgpuarch: reading {}: {:3}% {}\x1b[K", byte_size(total), static_cast<int>(share * 100),
-                     painted(bar(share, 30), Colour::cyan, Stream::errors)));
+  os::write(os::Stream::errors,
+            text("\rgpuarch: reading {}: {:3}% {}\x1b[K", byte_size(total), static_cast<int>(share * 100),
+                 painted(bar(share, 30), Colour::cyan, Stream::errors)));
 }
 
 }  // namespace gpuarch::app

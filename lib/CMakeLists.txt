@@ -10,6 +10,14 @@ target_compile_features(gpuarch PUBLIC cxx_std_20)
 target_include_directories(gpuarch PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(gpuarch PRIVATE $<BUILD_INTERFACE:gpuarch_internal> $<BUILD_INTERFACE:gpuarch_compression> pthread
                                       ${CMAKE_DL_LIBS})
+foreach(link IN LISTS gpuarch_installed_links)
+  target_link_libraries(gpuarch INTERFACE $<INSTALL_INTERFACE:${link}>)
+endforeach()
+# A system's static libraries are compiled for programs, and link into a shared library only as hidden symbols.
+foreach(library IN LISTS gpuarch_private_libraries)
+  cmake_path(GET library FILENAME name)
+  target_link_options(gpuarch INTERFACE LINKER:--exclude-libs=${name})
+endforeach()
 
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(TRANSFORM folders REPLACE "/[^/]*$" "")

@@ -20,6 +20,9 @@ class Source {
 
   /// Whether several threads may read, in any order. If not, going forwards is much the cheaper.
   virtual bool random_access() const = 0;
+
+  /// Says that the next reads stay in this range, and that nothing before it is wanted again.
+  virtual void focus(std::uint64_t /*offset*/, std::uint64_t /*size*/) {}
 };
 
 class MemorySource final : public Source {
@@ -39,6 +42,7 @@ class Bytes {
 
   std::uint64_t size() const { return size_; }
   bool random_access() const { return source_->random_access(); }
+  void focus() const { source_->focus(start_, size_); }
   bool holds(std::uint64_t offset, std::uint64_t size) const { return offset <= size_ && size <= size_ - offset; }
 
   void require(std::uint64_t offset, std::uint64_t size, std::string_view what) const;

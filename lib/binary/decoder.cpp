@@ -1,5 +1,7 @@
 #include "binary/decoder.hpp"
 
+#include <gpuarch_c_names.h>
+// The names above must come first.
 #include <zlib.h>
 #include <zstd.h>
 
@@ -36,21 +38,32 @@ std::size_t Decoder::decode(std::span<char> into) {
     pending_ = pending_.subspan(done.consumed);
     consumed_ += done.consumed;
     produced += done.produced;
-    ended_ = done.ended;
+    ended_ = done.ended && !has_another_stream();
   }
   return produced;
 }
 
-DeflateDecoder::DeflateDecoder(const Bytes& input, Framing framing)
-    : Decoder(input), stream_(std::make_unique<z_stream>()) {
-  if (inflateInit2(stream_.get(), framing == Framing::raw ? -MAX_WBITS : MAX_WBITS) != Z_OK) throw std::bad_alloc();
+bool Decoder::has_another_stream() {
+  if (consumed_ == input_.size()) return false;
+  return go_on(static_cast<unsigned char>(pending_.empty() ? input_.from(consumed_).head(1)[0] : pending_[0]));
 }
 
-DeflateDecoder::DeflateDecoder(const DeflateDecoder& other) : Decoder(other), stream_(std::make_unique<z_stream>()) {
+DeflateDecoder::DeflateDecoder(const Bytes& input, Framing framing)
+    : Decoder(input), framing_(framing), stream_(std::make_unique<z_stream>()) {
+  const int window = framing == Framing::raw ? -MAX_WBITS : framing == Framing::gzip ? MAX_WBITS + 16 : MAX_WBITS;
+  if (inflateInit2(stream_.get(), window) != Z_OK) throw std::bad_alloc();
+}
+
+DeflateDecoder::DeflateDecoder(const DeflateDecoder& other)
+    : Decoder(other), framing_(other.framing_), stream_(std::make_unique<z_stream>()) {
   if (inflateCopy(stream_.get(), other.stream_.get()) != Z_OK) throw std::bad_alloc();
 }
 
 DeflateDecoder::~DeflateDecoder() { inflateEnd(stream_.get()); }
+
+bool DeflateDecoder::go_on(unsigned char next) {
+  return framing_ == Framing::gzip && next == 0x1f && inflateReset(stream_.get()) == Z_OK;
+}
 
 Decoder::Step DeflateDecoder::step(std::span<char> input, std::span<char> output) {
   stream_->next_in = reinterpret_cast<Bytef*>(input.data());
@@ -64,11 +77,19 @@ Decoder::Step DeflateDecoder::step(std::span<char> input, std::span<char> output
   return {input.size() - stream_->avail_in, output.size() - stream_->avail_out, status == Z_STREAM_END};
 }
 
-ZstdDecoder::ZstdDecoder(const Bytes& input) : Decoder(input), context_(ZSTD_createDCtx()) {
+ZstdDecoder::ZstdDecoder(const Bytes& input, Frames frames)
+    : Decoder(input), frames_(frames), context_(ZSTD_createDCtx()) {
   if (context_ == nullptr) throw std::bad_alloc();
 }
 
 ZstdDecoder::~ZstdDecoder() { ZSTD_freeDCtx(context_); }
+
+std::uint64_t ZstdDecoder::memory() const { return ZSTD_sizeof_DCtx(context_); }
+
+bool ZstdDecoder::go_on(unsigned char next) {
+  const bool skippable_frame = next >> 4 == 5;
+  return frames_ == Frames::all && (next == 0x28 || skippable_frame);
+}
 
 Decoder::Step ZstdDecoder::step(std::span<char> input, std::span<char> output) {
   ZSTD_inBuffer in = {input.data(), input.size(), 0};

@@ -23,6 +23,12 @@ class Decoder {
   /// How much of the input has been used.
   std::uint64_t consumed() const { return consumed_; }
 
+  /// One that goes on from the same place; null if its state cannot be copied.
+  virtual std::unique_ptr<Decoder> clone() const { return nullptr; }
+
+  /// How much it holds, once it has started, where that is more than a little.
+  virtual std::uint64_t memory() const { return 0; }
+
  protected:
   struct Step {
     std::size_t consumed;
@@ -36,7 +42,12 @@ class Decoder {
 
   virtual Step step(std::span<char> input, std::span<char> output) = 0;
 
+  /// At the end of a stream with more input after it: starts on the next stream if this byte is its first.
+  virtual bool go_on(unsigned char /*next*/) { return false; }
+
  private:
+  bool has_another_stream();
+
   Bytes input_;
   std::string buffer_;
   std::span<char> pending_;
@@ -46,28 +57,38 @@ class Decoder {
 
 class DeflateDecoder final : public Decoder {
  public:
-  enum class Framing { raw, zlib };
+  enum class Framing { raw, zlib, gzip };
 
   DeflateDecoder(const Bytes& input, Framing framing);
   /// A copy goes on from the same place. It takes 40 kB.
   DeflateDecoder(const DeflateDecoder& other);
   ~DeflateDecoder() override;
 
+  std::unique_ptr<Decoder> clone() const override { return std::make_unique<DeflateDecoder>(*this); }
+
  private:
+  bool go_on(unsigned char next) override;
   Step step(std::span<char> input, std::span<char> output) override;
 
+  Framing framing_;
   std::unique_ptr<z_stream_s> stream_;
 };
 
 class ZstdDecoder final : public Decoder {
  public:
-  explicit ZstdDecoder(const Bytes& input);
+  enum class Frames { one, all };
+
+  explicit ZstdDecoder(const Bytes& input, Frames frames = Frames::one);
   ZstdDecoder(const ZstdDecoder&) = delete;
   ~ZstdDecoder() override;
 
+  std::uint64_t memory() const override;
+
  private:
+  bool go_on(unsigned char next) override;
   Step step(std::span<char> input, std::span<char> output) override;
 
+  Frames frames_;
   ZSTD_DCtx_s* context_;
 };
 

@@ -14,7 +14,6 @@
 #include "binary/runtime_clues.hpp"
 #include "binary/search.hpp"
 #include "binary/specimen.hpp"
-#include "binary/zip.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/strings.hpp"
@@ -53,7 +52,7 @@ void add_archive(const Bytes& bytes, const Reading& reading, CodeLedger& ledger)
       ledger.enter_member(name);
       if (head.starts_with(bitcode_magic)) {
         ledger.add({.unread = "an object in LLVM's link-time form, which may hold GPU code"});
-      } else if (signature == Signature::zip) {
+      } else if (head.starts_with(zip_magic)) {
         ledger.add({.unread = "a zip file inside a static archive"});
       } else if (signature != Signature::none) {
         add_binary(member, signature, inside, ledger);
@@ -76,17 +75,9 @@ HostFile add_binary(const Bytes& bytes, Signature signature, const Reading& read
     case Signature::bundle: add_containers(bytes, reading, ledger); return {FileFormat::bundle};
     case Signature::kpack: read_kpack(bytes, reading.budget, ledger); return {FileFormat::kpack};
     case Signature::ptx: ledger.add(read_ptx(bytes)); return {FileFormat::ptx};
-    case Signature::zip:
     case Signature::none: break;
   }
-  throw Malformed("it is not an ELF file, static archive, fatbin, PTX, HIP bundle or zip file");
-}
-
-bool is_named_as_binary(std::string_view name) {
-  const std::string_view unversioned = name.substr(0, name.find_last_not_of("0123456789.") + 1);
-  if (unversioned.ends_with(".so")) return true;
-  constexpr std::string_view endings[] = {".o", ".a", ".cubin", ".fatbin", ".ptx", ".hsaco", ".whl", ".dll", ".pyd"};
-  return std::any_of(std::begin(endings), std::end(endings), [&](auto ending) { return name.ends_with(ending); });
+  throw Malformed("it is not an ELF file, Windows binary, static archive, file of GPU code, package or image");
 }
 
 }  // namespace
@@ -103,8 +94,17 @@ Signature signature_of(std::string_view head) {
   if (head.starts_with(kpack_magic) && (head.size() < 8 || head[7] == '\0')) return Signature::kpack;
   if (starts_like_pe(head)) return Signature::pe;
   if (starts_like_coff_object(head)) return Signature::coff;
-  if (head.starts_with(zip_magic) || head.starts_with(empty_zip_magic)) return Signature::zip;
   return starts_like_ptx(head) ? Signature::ptx : Signature::none;
+}
+
+bool is_named_as_binary(std::string_view name) {
+  const std::string_view unversioned = name.substr(0, name.find_last_not_of("0123456789.") + 1);
+  if (unversioned.ends_with(".so")) return true;
+  constexpr std::string_view endings[] = {".o",      ".a",       ".cubin",    ".fatbin", ".ptx",     ".hsaco",
+                                          ".kpack",  ".dll",     ".pyd",      ".whl",    ".conda",   ".deb",
+                                          ".rpm",    ".tgz",     ".tar.gz",   ".tar.xz", ".tar.bz2", ".tar.zst",
+                                          ".tar.lz", ".tar.lz4", ".tar.lzma", ".tar.Z"};
+  return std::any_of(std::begin(endings), std::end(endings), [&](auto ending) { return name.ends_with(ending); });
 }
 
 void reject_if_named_as_binary(std::string_view name, std::string_view head) {

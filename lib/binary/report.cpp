@@ -1,6 +1,7 @@
 #include "binary/report.hpp"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "support/format.hpp"
@@ -30,6 +31,21 @@ std::string_view inner_path(const Inspection& package, const FileReport& file) {
   std::string_view path = file.path;
   if (consume_prefix(path, package.path) && !consume_prefix(path, "!/")) consume_prefix(path, "/");
   return path;
+}
+
+std::vector<CodeTally> total_code(const std::vector<Inspection>& inspections) {
+  std::map<Code, CodeTally> totals;
+  for (const Inspection& inspection : inspections) {
+    for (const FileReport& file : inspection.files) {
+      for (const CodeTally& tally : file.code) {
+        const Code code = {tally.code.target, tally.code.kind};
+        CodeTally& total = totals.try_emplace(code, CodeTally{code}).first->second;
+        total.count += tally.count;
+        total.bytes += tally.bytes;
+      }
+    }
+  }
+  return mapped(totals, [](const auto& one) { return one.second; });
 }
 
 std::string to_string(PackageManager manager) {

@@ -7,6 +7,27 @@
 #include <vector>
 
 namespace gpuarch::binary {
+namespace {
+
+thread_local int reservations_held = 0;
+
+}  // namespace
+
+Workers::Reservation::Reservation(Workers& workers, std::uint64_t bytes) : workers_(workers), bytes_(bytes) {
+  constexpr std::uint64_t room = 88 << 20;
+  std::unique_lock lock(workers.memory_mutex_);
+  workers.memory_freed_.wait(
+      lock, [&] { return reservations_held > 0 || workers.reserved_ == 0 || workers.reserved_ + bytes <= room; });
+  workers.reserved_ += bytes;
+  ++reservations_held;
+}
+
+Workers::Reservation::~Reservation() {
+  const std::lock_guard lock(workers_.memory_mutex_);
+  workers_.reserved_ -= bytes_;
+  --reservations_held;
+  workers_.memory_freed_.notify_all();
+}
 
 bool Workers::take_thread() {
   int spare = spare_.load();

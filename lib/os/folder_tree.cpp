@@ -13,12 +13,15 @@
 #include <system_error>
 #include <utility>
 
+#include "os/identity.hpp"
+
 namespace gpuarch::os {
 namespace {
 
 class Walk {
  public:
-  std::vector<TreeFile> run(const std::string& root) {
+  FolderTree run(const std::string& root) {
+    root_size_ = root.size() + (root.ends_with('/') ? 0 : 1);
     mark_with_ancestors(root);
     if (const int error = list(root)) throw std::system_error(error, std::generic_category());
     // Links wait until the real names are known, so that a library is reported under its own.
@@ -33,7 +36,7 @@ class Walk {
         add_problem(path, error);
       }
     }
-    return std::move(files_);
+    return std::move(tree_);
   }
 
  private:
@@ -47,24 +50,27 @@ class Walk {
   }
 
   void add_problem(const std::string& path, int error) {
-    if (error != ENOENT) files_.push_back({path, 0, std::generic_category().message(error)});
+    if (error != ENOENT) tree_.files.push_back({path.substr(root_size_), 0, std::generic_category().message(error)});
   }
 
-  void add(const std::string& path, const struct stat& status, bool through_link) {
+  /// Says whether it is new.
+  bool add(const std::string& path, const struct stat& status, bool through_link) {
     const bool is_new = mark(status);
     if (S_ISDIR(status.st_mode) && is_new) folders_.push_back(path);
     if (S_ISREG(status.st_mode) && (is_new || !through_link)) {
-      files_.push_back({path, static_cast<std::uint64_t>(status.st_size)});
+      tree_.files.push_back({path.substr(root_size_), static_cast<std::uint64_t>(status.st_size)});
     }
+    return is_new;
   }
 
   void follow(const std::string& link) {
     struct stat status = {};
-    if (stat(link.c_str(), &status) != 0) {
-      if (errno != ELOOP && errno != ENOTDIR) add_problem(link, errno);
-      return;
-    }
-    add(link, status, true);
+    const int error = stat(link.c_str(), &status) == 0 ? 0 : errno;
+    const bool broken = error == ENOENT || error == ELOOP || error == ENOTDIR;
+    // What is listed under a link's own name is not to be looked for anywhere else.
+    if (error == 0 && add(link, status, true)) return;
+    if (error != 0 && !broken) return add_problem(link, error);
+    tree_.links.push_back({link.substr(root_size_), read_link(link).value_or(""), broken});
   }
 
   /// Returns the error number, or 0.
@@ -95,7 +101,8 @@ class Walk {
     return 0;
   }
 
-  std::vector<TreeFile> files_;
+  FolderTree tree_;
+  std::size_t root_size_ = 0;
   std::deque<std::string> folders_;
   std::deque<std::string> links_;
   std::set<std::pair<dev_t, ino_t>> seen_;
@@ -103,7 +110,7 @@ class Walk {
 
 }  // namespace
 
-std::optional<std::vector<TreeFile>> files_under(const std::string& folder) {
+std::optional<FolderTree> tree_under(const std::string& folder) {
   struct stat status = {};
   if (stat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) return std::nullopt;
   return Walk().run(folder);

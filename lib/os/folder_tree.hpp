@@ -13,10 +13,22 @@ struct TreeFile {
   std::string problem;  ///< Set for a file or folder that could not be looked at.
 };
 
-/// The regular files under a folder, at any depth; nothing if the path is not a folder.
+struct TreeLink {
+  std::string path;
+  std::string target;
+  bool broken = false;  ///< It leads to nothing, or round in a loop.
+};
+
+/// Its paths are from the folder.
+struct FolderTree {
+  std::vector<TreeFile> files;
+  std::vector<TreeLink> links;
+};
+
+/// The regular files and symbolic links under a folder, at any depth; nothing if the path is not a folder.
 ///
-/// Links are followed, but not to what is listed already nor to a folder above. FIFOs, devices, sockets and broken
-/// links are left out. Throws `std::system_error` if the folder itself cannot be read.
-std::optional<std::vector<TreeFile>> files_under(const std::string& folder);
+/// Links are followed, but not to what is listed already nor to a folder above. FIFOs, devices and sockets are left
+/// out. Throws `std::system_error` if the folder itself cannot be read.
+std::optional<FolderTree> tree_under(const std::string& folder);
 
 }  // namespace gpuarch::os

@@ -33,7 +33,7 @@ TEST_CASE("a file cut anywhere is refused") {
   }
 }
 
-TEST_CASE("seeded mutations never crash, and never earn a damaged file a verdict") {
+TEST_CASE("seeded mutations never crash, and never find code in a damaged file") {
   std::vector<std::string> samples = binary_samples();
   samples.emplace_back("// x\n.version 8.0\n.target sm_80\n.entry k() { /* y */ ret; }\n");
   constexpr std::uint64_t extremes[] = {0, 1, 0xff, 0xffff, 0x7fffffff, 0xffffffff, 1ULL << 63, ~0ULL, ~0ULL - 63};

@@ -1,6 +1,8 @@
 #pragma once
 // Writes each format byte by byte, for the shapes and faults that no compiler makes.
 
+#include <gpuarch_c_names.h>
+// The names above must come first.
 #include <zlib.h>
 #include <zstd.h>
 
@@ -10,6 +12,7 @@
 #include <vector>
 
 #include "binary/exercise.hpp"
+#include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/values.hpp"
 

@@ -11,7 +11,7 @@ std::string hip_bundle(const std::string& code = "code") {
 TEST_CASE("a fatbin's entries give kind, variant, bytes and PTX version") {
   const std::string data = fatbin(entry(2, 90, 0x100000) + entry(2, 120, 0x200000) + entry(1, 80) + entry(8, 75));
   CHECK(found(data) == "lto_75*1 compute_80*1 sm_90a*1 sm_120f*1");
-  const Tally ptx = read_memory(data).files.at(0).code.at(1);
+  const CodeTally ptx = read_memory(data).files.at(0).code.at(1);
   CHECK(ptx.bytes == 8);
   CHECK(ptx.code.ptx_isa == Version{8, 4});
 }

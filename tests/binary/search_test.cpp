@@ -1,9 +1,7 @@
 #include <atomic>
-#include <random>
 
 #include "binary/forge.hpp"
 #include "binary/magic_search.hpp"
-#include "binary/zip_member.hpp"
 
 namespace gpuarch::binary::forge {
 namespace {
@@ -35,24 +33,6 @@ TEST_CASE("a fatbin across two threads' chunks counts once, and its cubin not at
     CHECK(found(elf({{".data", padding + fatbin(entry(2, 80, 0, cubin(80))) + cubin(90)}}), {}, 2) ==
           "sm_80*1 sm_90*1");
   }
-}
-
-TEST_CASE("a deflated member gives the same bytes in any order") {
-  std::mt19937 random(1);
-  std::string content(3'000'000, '\0');
-  for (char& byte : content) byte = static_cast<char>('a' + random() % 4);
-  const std::string data = zip({{"member", content}});
-  MemorySource source(data);
-  Budget budget({}, data.size());
-  const Bytes bytes(source, data.size());
-  const ZipMember member = list_zip(bytes, budget).at(0);
-  MemberSource inflated(bytes, member, budget);
-  for (int round = 0; round < 60; ++round) {
-    const std::size_t offset = random() % content.size();
-    const std::size_t size = std::min<std::size_t>(random() % 200'000, content.size() - offset);
-    REQUIRE((Bytes(inflated, content.size()).read(offset, size, "") == content.substr(offset, size)));
-  }
-  CHECK_NOTHROW(inflated.verify());
 }
 
 TEST_CASE("workers run each item of nested loops once, and report the first failure") {

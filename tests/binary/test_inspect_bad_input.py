@@ -65,15 +65,15 @@ def test_in_a_package_a_damaged_file_is_a_warning_and_an_unknown(gpuarch, tmp_pa
         assert "sm_80" in gpuarch("inspect", package).out
 
 
-def test_a_folder_passes_over_fifos_devices_and_loops_and_lists_each_library_once(gpuarch, tmp_path, library):
+def test_a_folder_passes_over_fifos_and_devices_and_lists_each_library_once(gpuarch, tmp_path, library):
     folder = tmp_path / "site-packages"
     (folder / "lib").mkdir(parents=True)
     (tmp_path / "store").mkdir()
     for path in [folder / "lib/libk.so.1", tmp_path / "store/linked.so", tmp_path / "outside.so"]:
         path.write_bytes(library)
     os.mkfifo(folder / "fifo.so")
-    links = {"a.so": "lib/libk.so.1", "lib64": "lib", "self": ".", "up": "..", "loop.so": "loop.so"}
-    for name, target in (links | {"zero.so": "/dev/zero", "broken.so": "nowhere", "store": "../store"}).items():
+    links = {"a.so": "lib/libk.so.1", "lib64": "lib", "self": ".", "up": ".."}
+    for name, target in (links | {"zero.so": "/dev/zero", "store": "../store"}).items():
         (folder / name).symlink_to(target)
     answer = gpuarch("inspect", "--json", "site-packages")
     assert [file["path"] for file in answer.json["files"]] == [
@@ -81,6 +81,17 @@ def test_a_folder_passes_over_fifos_devices_and_loops_and_lists_each_library_onc
         "site-packages/store/linked.so",
     ]
     assert answer.err == ""
+
+
+def test_a_link_that_leads_nowhere_is_named(gpuarch, tmp_path):
+    (tmp_path / "build").mkdir()
+    for name, target in {"libops.so": "libops.so.1", "loop.so.2": "loop.so.2", "python": "/nowhere"}.items():
+        (tmp_path / "build" / name).symlink_to(target)
+    answer = gpuarch("check", "--json", "build", "--on", "8.0")
+    assert "cannot read build/libops.so: it is a link to 'libops.so.1', which leads nowhere" in answer.err
+    assert "cannot read build/python" in answer.err
+    assert [file["path"] for file in answer.json["files"]] == ["build/libops.so", "build/loop.so.2"]
+    assert verdicts(answer.json["packages"][0]) == {"sm_80": "unknown"}
 
 
 def test_a_member_that_cannot_be_unpacked_says_why(gpuarch, tmp_path, library):

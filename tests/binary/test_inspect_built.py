@@ -156,7 +156,9 @@ def test_debians_rocrand_has_what_llvms_bundler_lists(gpuarch, tmp_path):
     if library is None:
         pytest.skip("librocrand1 is not installed")
     samples.run("objcopy", "-O", "binary", "--only-section=.hip_fatbin", library, tmp_path / "bundle")
-    listed = samples.run(tools.program("clang-offload-bundler-19"), "--list", "--type=o", f"--input={tmp_path}/bundle")
+    listed = samples.run(
+        tools.program("clang-offload-bundler-19").resolve(), "--list", "--type=o", f"--input={tmp_path}/bundle"
+    )
     targets = re.findall(r"gfx\S+", listed)
     assert len(targets) >= 7
     assert set(counts(inspect_one(gpuarch, library))) == {("amdgpu", name) for name in targets}

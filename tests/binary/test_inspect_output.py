@@ -53,3 +53,25 @@ def test_json_follows_the_schemas(gpuarch, tmp_path):
         answer = gpuarch(*command, "--json", "k.whl", "k.o", status=status).json
         assert len(answer["files"]) == 4
         jsonschema.validate(answer, schema)
+
+
+def test_the_summary_adds_up_every_file_by_target(gpuarch, tmp_path):
+    (tmp_path / "ops").mkdir()
+    for name, target, isa in [
+        ("a", "sm_80", "8.0"),
+        ("b", "sm_80", "8.4"),
+        ("c", "sm_80", "8.8"),
+        ("d", "sm_90", "8.8"),
+    ]:
+        size = samples.ptx(tmp_path / f"ops/{name}.ptx", target, isa).stat().st_size
+    assert [line.split() for line in gpuarch("inspect", "--summary", "ops").out.splitlines()] == [
+        ["KIND", "TARGET", "COUNT", "SIZE", "SHARE"],
+        ["ptx", "compute_80", "3", str(3 * size), "B", "75%"],
+        ["ptx", "compute_90", "1", str(size), "B", "25%"],
+    ]
+    assert f"25% {'█' * 7}▌" in on_terminal("inspect", "--summary", tmp_path / "ops")
+    assert [line["share"] for line in gpuarch("inspect", "--json", "ops").json["summary"]] == [0.75, 0.25]
+    (tmp_path / "none").mkdir()
+    assert gpuarch("inspect", "--summary", "none").out == "no GPU code found\n"
+    (tmp_path / "none/cut.so").write_bytes(b"\x7fELF")
+    assert "in what could be read" in gpuarch("inspect", "--summary", "none").out

@@ -150,6 +150,9 @@ struct InspectRequest {
 /// Inside a package, a damaged file is a report with a `problem` and a warning, and other formats are left out.
 Answered<std::vector<Inspection>> inspect(const InspectRequest& request);
 
+/// The code of all the files added up by kind and target, whatever the version of its PTX. Sorted by target.
+std::vector<CodeTally> total_code(const std::vector<Inspection>& inspections);
+
 /// A file's path within its folder, archive or image.
 std::string_view inner_path(const Inspection& package, const FileReport& file);
 

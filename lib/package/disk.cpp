@@ -1,0 +1,202 @@
+#include "package/disk.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "binary/faults.hpp"
+#include "binary/formats.hpp"
+#include "gpuarch/error.hpp"
+#include "os/folder_tree.hpp"
+#include "os/input_file.hpp"
+#include "os/processors.hpp"
+#include "package/images.hpp"
+#include "package/reader.hpp"
+#include "support/format.hpp"
+#include "support/quote.hpp"
+
+namespace gpuarch::package {
+namespace {
+
+using binary::Unreadable;
+
+// More only contend for memory bandwidth.
+constexpr int most_threads = 16;
+
+class Meter {
+ public:
+  Meter(const Progress& progress, std::uint64_t total) : progress_(progress), total_(total) {}
+
+  void advance(std::uint64_t bytes) {
+    if (!progress_) return;
+    done_ += bytes;
+    if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) progress_(std::min(done_.load(), total_), total_);
+  }
+
+ private:
+  const Progress& progress_;
+  std::uint64_t total_;
+  std::atomic<std::uint64_t> done_ = 0;
+  std::mutex mutex_;
+};
+
+class FileSource final : public binary::Source {
+ public:
+  FileSource(const std::string& path, Meter& meter) : file_(path), meter_(meter) {}
+
+  binary::Bytes bytes() { return {*this, file_.size()}; }
+  bool random_access() const override { return true; }
+
+  void read(std::uint64_t offset, std::span<char> into) override {
+    try {
+      if (file_.read_at(offset, into) != into.size()) throw Unreadable("it shrank while it was being read");
+    } catch (const std::system_error& error) {
+      throw Unreadable(error.code().message());
+    }
+    count(into.size());
+  }
+
+  /// Counts bytes as done, up to the file's size, since some are read twice and many never.
+  void count(std::uint64_t bytes) {
+    const std::uint64_t before = counted_.fetch_add(bytes, std::memory_order_relaxed);
+    if (before < file_.size()) meter_.advance(std::min(bytes, file_.size() - before));
+  }
+
+ private:
+  os::InputFile file_;
+  Meter& meter_;
+  std::atomic<std::uint64_t> counted_ = 0;
+};
+
+/// A path that the user named.
+struct NamedPath {
+  std::string path;
+  std::optional<os::FolderTree> tree;
+  Listing listing = {};
+  std::vector<Inspection> inspections = {};
+};
+
+/// One file on disk to read. A named file has no `found`.
+struct Job {
+  NamedPath* named;
+  const os::TreeFile* found;
+};
+
+/// Returns why the function failed, or nothing.
+template <class Function>
+std::string cause_of_failure(Function function) {
+  try {
+    function();
+  } catch (const std::system_error& error) {
+    return error.code().message();
+  } catch (const std::runtime_error& fault) {
+    return fault.what();
+  }
+  return {};
+}
+
+class DiskReader {
+ public:
+  DiskReader(const Progress& progress, std::uint64_t total)
+      : meter_(progress, total), workers_(std::min(os::usable_processors(), most_threads)) {}
+
+  void run(const std::vector<Job>& jobs) {
+    workers_.for_each(jobs.size(), true, [&](std::size_t index) {
+      const Job& job = jobs[index];
+      if (job.found == nullptr) return read_file(*job.named);
+      Listing found = read_found(job.named->path, *job.found);
+      const std::lock_guard lock(mutex_);
+      merge(job.named->listing, std::move(found));
+    });
+  }
+
+ private:
+  template <class Function>
+  std::string with_file(const std::string& path, Function function) {
+    return cause_of_failure([&] {
+      FileSource source(path, meter_);
+      const binary::Bytes bytes = source.bytes();
+      binary::Budget budget({}, bytes.size());
+      function(bytes, binary::Reading{workers_, budget});
+      source.count(bytes.size());
+    });
+  }
+
+  void read_file(NamedPath& named) {
+    const std::string problem = with_file(named.path, [&](const auto& bytes, const auto& reading) {
+      named.inspections = read_named(named.path, bytes, reading);
+    });
+    if (!problem.empty()) reject_path(named.path, problem);
+  }
+
+  Listing read_found(const std::string& folder, const os::TreeFile& file) {
+    Listing found;
+    const auto read = [&](const binary::Bytes& bytes, const binary::Reading& reading) {
+      found = read_member(file.path, bytes.head(binary::head_size(file.path)), bytes, reading);
+    };
+    const std::string problem = file.problem.empty() ? with_file(folder + '/' + file.path, read) : file.problem;
+    return problem.empty() ? found : problem_at(file.path, file.size, problem);
+  }
+
+  Meter meter_;
+  binary::Workers workers_;
+  std::mutex mutex_;
+};
+
+void add_links(const os::FolderTree& tree, Listing& listing) {
+  for (const os::TreeLink& link : tree.links) {
+    listing.links.push_back({link.path, link.target, link.broken});
+    if (link.broken && binary::is_named_as_binary(link.path))
+      merge(listing, problem_at(link.path, 0, leads_nowhere(link.target)));
+  }
+}
+
+}  // namespace
+
+std::string leads_nowhere(const std::string& target) {
+  return text("it is a link to {}, which leads nowhere", excerpt(target));
+}
+
+void reject_path(const std::string& path, const std::string& cause) {
+  throw Error(Failure::bad_input, text("cannot read {}: {}", printable(path), cause));
+}
+
+std::vector<std::vector<Inspection>> read_from_disk(const std::vector<std::string>& paths, const Progress& progress) {
+  std::vector<NamedPath> all(paths.size());
+  std::vector<Job> jobs;
+  std::uint64_t total = 0;
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    NamedPath& named = all[index];
+    named.path = paths[index];
+    const std::string problem = cause_of_failure([&] {
+      named.tree = os::tree_under(named.path);
+      if (!named.tree) total += os::InputFile(named.path).size();
+    });
+    if (!problem.empty()) reject_path(named.path, problem);
+    if (!named.tree) {
+      jobs.push_back({&named, nullptr});
+      continue;
+    }
+    for (const os::TreeFile& file : named.tree->files) {
+      jobs.push_back({&named, &file});
+      total += file.size;
+    }
+  }
+  DiskReader(progress, total).run(jobs);
+
+  std::vector<std::vector<Inspection>> inspections;
+  for (NamedPath& named : all) {
+    if (named.tree) {
+      add_links(*named.tree, named.listing);
+      settle(named.listing);
+      named.inspections = inspections_of(std::move(named.listing), named.path, InputKind::folder);
+    }
+    inspections.push_back(std::move(named.inspections));
+  }
+  return inspections;
+}
+
+}  // namespace gpuarch::package

@@ -1,0 +1,43 @@
+#pragma once
+// The JSON files of a container image: those of the OCI Image Format, and the manifest.json of `docker save`.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpuarch/inspect.hpp"
+
+namespace gpuarch::package {
+
+/// Its paths are from the root of the store.
+struct ImageManifest {
+  std::string config;
+  std::vector<std::string> layers;  ///< The lowest first.
+  std::string tag;
+  bool is_artifact = false;  ///< A signature or the like, which registries keep beside images.
+};
+
+struct ImageReference {
+  std::string path;
+  std::string tag;
+};
+
+/// An index has references, a manifest has images, and a configuration has settings.
+struct ImageDocument {
+  std::string path;
+  std::vector<ImageReference> references;
+  std::vector<ImageManifest> images;
+  ImageSettings settings;
+
+  bool empty() const { return references.empty() && images.empty() && settings.platform.empty(); }
+};
+
+/// Whether a file is named as a store names its layers and documents: by a digest.
+bool is_blob(std::string_view path);
+
+bool may_be_image_document(std::string_view path, std::string_view head);
+
+/// Empty for JSON of another kind, or that is not valid.
+ImageDocument read_image_document(const std::string& path, std::string_view content);
+
+}  // namespace gpuarch::package

@@ -1,0 +1,100 @@
+#include "package/listing.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+#include <utility>
+
+#include "package/paths.hpp"
+
+namespace gpuarch::package {
+namespace {
+
+template <class Item>
+void move_under(const std::string& root, std::vector<Item>& from, std::vector<Item>& to) {
+  for (Item& item : from) {
+    item.path.insert(0, root);
+    to.push_back(std::move(item));
+  }
+}
+
+void merge_under(Listing& listing, const std::string& root, Listing inner) {
+  move_under(root, inner.files, listing.files);
+  move_under(root, inner.links, listing.links);
+  move_under(root, inner.target_data, listing.target_data);
+}
+
+/// The path of one of a store's images.
+std::string image_path(const std::string& store, const Listing& listing, const ImagePart& image) {
+  return listing.images.size() == 1 ? store : store + std::string(into_archive) + image.path;
+}
+
+Inspection inspection_of(Listing inner, const std::string& path, InputKind kind) {
+  Listing listing;
+  const std::string_view separator = kind != InputKind::folder ? into_archive : path.ends_with('/') ? "" : "/";
+  merge_under(listing, path + std::string(separator), std::move(inner));
+  sort_by_path(listing.files);
+  sort_by_path(listing.links);
+  sort_by_path(listing.target_data);
+
+  Inspection inspection = {.path = path, .kind = kind, .links = std::move(listing.links)};
+  for (ListedName& name : listing.target_data) inspection.target_data.push_back(std::move(name.path));
+  std::map<const InstalledPackage*, std::size_t> places;
+  inspection.files.reserve(listing.files.size());
+  for (ListedFile& file : listing.files) {
+    if (file.owner != nullptr) {
+      const auto [place, is_new] = places.try_emplace(file.owner.get(), inspection.installed.size());
+      if (is_new) inspection.installed.push_back(*file.owner);
+      inspection.installed[place->second].files.push_back(file.path);
+    }
+    inspection.files.push_back(std::move(static_cast<FileReport&>(file)));
+  }
+  std::sort(inspection.installed.begin(), inspection.installed.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.name, a.files.front()) < std::tie(b.name, b.files.front());
+  });
+  return inspection;
+}
+
+}  // namespace
+
+bool Listing::empty() const {
+  bool none = true;
+  for_each_list(*this, *this, [&](const auto& items, const auto&) { none = none && items.empty(); });
+  return none;
+}
+
+Listing problem_at(const std::string& path, std::uint64_t size, const std::string& cause) {
+  return {.files = {{{.path = path, .size = size, .problem = cause}}}};
+}
+
+void merge(Listing& listing, Listing more) {
+  for_each_list(listing, more,
+                [](auto& to, auto& from) { std::move(from.begin(), from.end(), std::back_inserter(to)); });
+}
+
+void merge_inner(Listing& listing, const std::string& path, Listing inner) {
+  for (ImagePart& image : inner.images) merge_inner(listing, image_path(path, inner, image), std::move(image.listing));
+  merge_under(listing, path + std::string(into_archive), std::move(inner));
+}
+
+std::size_t forget(Listing& listing, std::string_view path) {
+  std::size_t seen = 0;
+  for_each_list(listing, listing, [&](auto& items, auto&) {
+    seen += items.size();
+    std::erase_if(items, [&](const auto& item) { return outermost(item.path) == path; });
+  });
+  return seen;
+}
+
+std::vector<Inspection> inspections_of(Listing listing, const std::string& path, InputKind kind) {
+  std::vector<Inspection> inspections;
+  const std::string store = path.substr(0, path.find_last_not_of('/') + 1);
+  for (ImagePart& image : listing.images) {
+    inspections.push_back(inspection_of(std::move(image.listing), image_path(store, listing, image), InputKind::image));
+    inspections.back().image = std::move(image.settings);
+  }
+  if (inspections.empty()) inspections.push_back(inspection_of(std::move(listing), path, kind));
+  return inspections;
+}
+
+}  // namespace gpuarch::package

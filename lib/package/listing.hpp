@@ -1,0 +1,86 @@
+#pragma once
+// What has been found in one folder or archive, with paths from its root.
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpuarch/inspect.hpp"
+#include "package/image_document.hpp"
+#include "package/records.hpp"
+
+namespace gpuarch::package {
+
+struct ListedFile : FileReport {
+  std::shared_ptr<const InstalledPackage> owner = {};  ///< Without its files.
+};
+
+struct ListedName {
+  std::string path;
+};
+
+struct ListedText {
+  std::string path;
+  std::string text;
+};
+
+struct ImagePart;
+
+struct Listing {
+  std::vector<ListedFile> files;
+  std::vector<SymbolicLink> links;
+  std::vector<ListedName> target_data;
+
+  // These serve until the folder or archive has been read to its end.
+  std::vector<PackageRecord> records;
+  std::vector<ListedText> loader_settings;
+  std::vector<ImageDocument> documents;
+  std::vector<ImagePart> layers;
+  std::vector<PathKey> hides;  ///< Of a layer: what it hides in those below.
+
+  std::vector<ImagePart> images;  ///< If it is a store of images and no more, all its files are in these.
+
+  bool empty() const;
+};
+
+/// A layer, by the path of its blob, or an image, by a name that tells it from the others.
+struct ImagePart {
+  std::string path;
+  Listing listing;
+  ImageSettings settings = {};
+};
+
+/// Calls a generic function with the same list of both listings, for each list whose items have a `path`.
+template <class First, class Second, class Visit>
+void for_each_list(First& first, Second& second, Visit visit) {
+  visit(first.files, second.files);
+  visit(first.links, second.links);
+  visit(first.target_data, second.target_data);
+  visit(first.records, second.records);
+  visit(first.loader_settings, second.loader_settings);
+  visit(first.documents, second.documents);
+  visit(first.layers, second.layers);
+}
+
+Listing problem_at(const std::string& path, std::uint64_t size, const std::string& cause);
+
+/// Adds a listing that has the same root.
+void merge(Listing& listing, Listing more);
+
+/// Adds the finished listing of an archive or image that is at a path.
+void merge_inner(Listing& listing, const std::string& path, Listing inner);
+
+/// Removes what was found at or inside a path, and returns how many items it looked at.
+std::size_t forget(Listing& listing, std::string_view path);
+
+/// Gives each file that has no owner the package whose record lists it.
+void assign_owners(Listing& listing);
+
+/// For a finished listing: one inspection, or one for each of its images.
+std::vector<Inspection> inspections_of(Listing listing, const std::string& path, InputKind kind);
+
+}  // namespace gpuarch::package

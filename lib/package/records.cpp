@@ -1,0 +1,134 @@
+#include "package/records.hpp"
+
+#include <algorithm>
+
+#include "binary/document.hpp"
+#include "binary/faults.hpp"
+#include "support/strings.hpp"
+
+namespace gpuarch::package {
+namespace {
+
+using Records = std::vector<PackageRecord>;
+
+/// Takes the text up to the next separator off the front.
+std::string_view take_until(std::string_view& text, std::string_view separator) {
+  const std::string_view piece = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), piece.size() + separator.size()));
+  return piece;
+}
+
+/// The folder so many levels above a file's own, with its slash; empty for the root.
+std::string folder_above(std::string_view path, int levels) {
+  for (path = folder_of(path); levels > 0 && !path.empty(); --levels) path = folder_of(path.substr(0, path.size() - 1));
+  return std::string(path);
+}
+
+bool is_in(std::string_view path, std::string_view folder) {
+  std::string_view above = folder_of(path);
+  return consume_suffix(above, folder) && (above.empty() || above.ends_with('/'));
+}
+
+void own(PackageRecord& record, const std::string& root, std::string_view path) {
+  constexpr std::size_t longest = 4096;
+  const std::string file = path.size() <= longest ? resolved(root + std::string(path)) : "";
+  // dpkg lists the root too, whose key would stand for all that is in it.
+  if (!file.empty()) record.owned.push_back(key_of(file));
+}
+
+Records pip_metadata(const std::string& path, std::string_view content) {
+  return {{path, PackageManager::pip, std::string(folder_of(path)), std::string(header_field(content, "Name")),
+           std::string(header_field(content, "Version"))}};
+}
+
+/// CSV, whose first field is a path from the folder that holds the `.dist-info`.
+Records pip_files(const std::string& path, std::string_view content) {
+  PackageRecord record = {path, PackageManager::pip, std::string(folder_of(path))};
+  const std::string root = folder_above(path, 1);
+  while (!content.empty()) {
+    std::string_view line = take_until(content, "\n");
+    own(record, root, consume_prefix(line, "\"") ? take_until(line, "\",") : take_until(line, ","));
+  }
+  return {record};
+}
+
+/// An environment's `conda-meta/NAME.json`, or a package's own `info/index.json`.
+Records conda_package(const std::string& path, std::string_view content) {
+  PackageRecord record = {path, PackageManager::conda, path};
+  const std::string root = folder_above(path, 1);
+  bool has_build = false;
+  const bool whole =
+      binary::walk_document(content, binary::Notation::json, [&](binary::Keys keys, const std::string& value) {
+        if (keys.size() == 2 && keys[0] == "files") own(record, root, value);
+        if (keys.size() != 1) return;
+        if (keys[0] == "name") record.name = value;
+        if (keys[0] == "version") record.version = value;
+        has_build = has_build || keys[0] == "build";
+      });
+  if (is_in(path, "info/")) {
+    record.owned = {key_of(root)};
+  } else if (!whole) {
+    throw binary::Malformed("it is not valid JSON, so its package's files are not known");
+  }
+  return has_build && !record.name.empty() ? Records{record} : Records{};
+}
+
+Records dpkg_status(const std::string& path, std::string_view content) {
+  constexpr std::size_t most = 100'000;
+  Records records;
+  while (!content.empty() && records.size() < most) {
+    const std::string_view paragraph = take_until(content, "\n\n");
+    const std::string name(header_field(paragraph, "Package"));
+    records.push_back({path, PackageManager::dpkg, folder_above(path, 0) + name, name,
+                       std::string(header_field(paragraph, "Version"))});
+  }
+  return records;
+}
+
+Records dpkg_files(const std::string& path, std::string_view content) {
+  std::string_view file = name_of(path);
+  consume_suffix(file, ".list");
+  const std::string name(take_until(file, ":"));
+  PackageRecord record = {path, PackageManager::dpkg, folder_above(path, 1) + name, name};
+  const std::string root = folder_above(path, 4);
+  while (!content.empty()) {
+    const std::string_view line = take_until(content, "\n");
+    own(record, root, line);
+    // Where /lib is a link to /usr/lib, the list still says /lib.
+    if (line.starts_with("/lib") || line.starts_with("/bin/") || line.starts_with("/sbin/"))
+      own(record, root + "usr", line);
+  }
+  return {record};
+}
+
+using RecordReader = Records (*)(const std::string&, std::string_view);
+
+RecordReader record_reader(std::string_view path) {
+  if (path.ends_with(".dist-info/METADATA")) return pip_metadata;
+  if (path.ends_with(".dist-info/RECORD")) return pip_files;
+  if (path.ends_with(".json") && is_in(path, "conda-meta/")) return conda_package;
+  if (name_of(path) == "index.json" && is_in(path, "info/")) return conda_package;
+  if (name_of(path) == "status" && is_in(path, "var/lib/dpkg/")) return dpkg_status;
+  if (path.ends_with(".list") && is_in(path, "var/lib/dpkg/info/")) return dpkg_files;
+  return nullptr;
+}
+
+}  // namespace
+
+bool is_record(std::string_view path) { return record_reader(path) != nullptr; }
+
+Records read_records(const std::string& path, std::string_view content) { return record_reader(path)(path, content); }
+
+PackageRecord sole_package(PackageManager manager, std::string_view name, std::string_view version) {
+  return {.manager = manager, .name = std::string(name), .version = std::string(version), .owned = {key_of("")}};
+}
+
+std::string_view header_field(std::string_view paragraph, std::string_view name) {
+  constexpr std::size_t longest = 256;
+  for (std::string_view line = take_until(paragraph, "\n"); !trim(line).empty(); line = take_until(paragraph, "\n")) {
+    if (consume_prefix(line, name) && consume_prefix(line, ":")) return trim(line.substr(0, longest));
+  }
+  return {};
+}
+
+}  // namespace gpuarch::package
