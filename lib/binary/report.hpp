@@ -9,14 +9,6 @@
 
 namespace gpuarch::binary {
 
-using gpuarch::FileReport;
-using gpuarch::inner_path;
-using gpuarch::Inspection;
-using gpuarch::SectionReport;
-using Choice = CodeGroup;
-using Format = FileFormat;
-using Tally = CodeTally;
-
 /// `cubin`, `ptx`, `lto`, `amdgpu` or `spirv`.
 std::string kind_name(const Code& code);
 

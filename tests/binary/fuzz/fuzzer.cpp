@@ -1,26 +1,36 @@
-// One libFuzzer target for each group of parsers. An input that starts as another group's is dropped.
+// One libFuzzer target for each group of parsers.
 
+#include <algorithm>
 #include <cstdint>
+#include <string>
 
 #include "binary/exercise.hpp"
 #include "binary/formats.hpp"
+#include "package/forge.hpp"
 
 namespace gpuarch::binary {
 namespace {
 
-enum class Group { containers, elf, archives, ptx };
+enum class Group { binaries, packages, images };
 
-Group group_of(Signature signature) {
-  switch (signature) {
-    case Signature::fatbin:
-    case Signature::bundle: return Group::containers;
-    case Signature::elf: return Group::elf;
-    case Signature::archive:
-    case Signature::zip: return Group::archives;
-    case Signature::ptx:
-    case Signature::none: break;
+/// Checksums stop most mutations of a real image, so this input is its plain text: `\1` starts an archive of the next
+/// name, `\2` ends it, and `\3` ends each name and content.
+std::string tar_of(std::string_view& script, int depth) {
+  constexpr std::size_t longest_name = 99;
+  const auto field = [&] {
+    const std::string_view piece = script.substr(0, script.find('\3'));
+    script.remove_prefix(std::min(script.size(), piece.size() + 1));
+    return std::string(piece);
+  };
+  forge::Parts members;
+  while (!script.empty() && !consume_prefix(script, "\2")) {
+    const bool nested = consume_prefix(script, "\1") && depth < 4;
+    std::string name = field().substr(0, longest_name);
+    std::string content = nested ? tar_of(script, depth + 1) : field();
+    if (content.starts_with("->")) content = content.substr(0, longest_name);
+    members.emplace_back(std::move(name), std::move(content));
   }
-  return Group::ptx;
+  return forge::tar(members);
 }
 
 }  // namespace
@@ -28,8 +38,13 @@ Group group_of(Signature signature) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace gpuarch::binary;
-  const std::string_view input(reinterpret_cast<const char*>(data), size);
-  if (group_of(signature_of(input)) != Group::FUZZED_GROUP) return -1;
+  std::string_view input(reinterpret_cast<const char*>(data), size);
+  if (Group::FUZZED_GROUP == Group::images) {
+    exercise(tar_of(input, 0));
+    return 0;
+  }
+  const bool is_binary = signature_of(input) != Signature::none && !input.starts_with("!<arch>\ndebian-binary");
+  if (is_binary != (Group::FUZZED_GROUP == Group::binaries)) return -1;
   exercise(input);
   return 0;
 }
