@@ -1,93 +1,131 @@
 #include "targets/products.hpp"
 
+#include <algorithm>
 #include <map>
-#include <optional>
 #include <string>
 
-#include "catalog/name_words.hpp"
-#include "gpuarch/target.hpp"
+#include "catalog/gpu_names.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
-#include "targets/vendors.hpp"
+#include "targets/chips.hpp"
+#include "targets/model_name.hpp"
+#include "targets/words.hpp"
 
 namespace gpuarch {
 namespace {
 
-using NameParts = std::vector<std::string_view>;
+struct KnownName {
+  ModelName name;
+  const catalog::Product* product;
+  bool is_main;  ///< Of products.json.
+};
 
-bool is_a(std::string_view kind, std::string_view word) {
-  return includes(find_first(catalog::name_words(), [&](const auto& each) { return each.kind == kind; })->words, word);
+using Matches = std::vector<const KnownName*>;
+
+/// Where a model's first number starts and ends.
+std::pair<std::size_t, std::size_t> number_in(std::string_view model) {
+  const std::size_t start = std::min(model.find_first_of(decimal_digits), model.size());
+  return {start, std::min(model.find(' ', start), model.size())};
 }
 
-std::optional<Backend> owner_of_brand(std::string_view word) {
-  const Vendor* owner = find_first(vendors, [&](const Vendor& each) { return is_a(each.option, word); });
-  return owner == nullptr ? std::nullopt : std::optional(owner->backend);
-}
+/// Only the names that hold the model's number, or its first letters, are taken apart: all would slow a run down.
+const std::vector<KnownName>& names_like(std::string_view model) {
+  const auto [start, end] = number_in(model);
+  const std::string clue(start < end ? model.substr(start, end - start)
+                                     : model.substr(0, std::min<std::size_t>(model.find(' '), 3)));
+  thread_local std::map<std::string, std::vector<KnownName>> remembered;
+  if (const auto found = remembered.find(clue); found != remembered.end()) return found->second;
 
-/// `a100-sxm4` is a, 100, sxm, 4.
-NameParts cut_into_words(std::string_view name) {
-  NameParts words;
-  for (std::string_view part : split(name, " \t-_()/")) {
-    while (!part.empty()) {
-      std::size_t length = 1;
-      while (length < part.size() && is_digit(part[length]) == is_digit(part[0])) ++length;
-      words.push_back(part.substr(0, length));
-      part.remove_prefix(length);
-    }
+  std::vector<KnownName> names;
+  bool is_main = true;
+  const auto consider = [&](std::string_view name, const catalog::Product& product) {
+    if (start < end ? contains(name, clue) : contains(lower(name), clue))
+      names.push_back({model_name(lower(name)), &product, is_main});
+  };
+  for (const catalog::Product& product : every_product()) {
+    is_main = is_main && &product != &every_product()[catalog::products().size()];
+    consider(product.name, product);
+    for (const std::string_view alias : product.aliases) consider(alias, product);
   }
-  return words;
+  static const std::vector<KnownName> none;
+  return names.empty() ? none : remembered[clue] = std::move(names);
 }
 
-/// How many words from this one on say nothing of the chip.
-std::size_t noise_length(const NameParts& words, std::size_t at) {
-  const auto word = [&](std::size_t ahead) { return at + ahead < words.size() ? words[at + ahead] : ""; };
-  const bool number = is_digit(word(0).front());
-  if (is_a("filler", word(0)) || owner_of_brand(word(0))) return 1;
-  if (word(0) == "max" && word(1) == "q") return 2;
-  // A bare G is a size only after the model's own number: GH200 144G, but A10G.
-  const bool size = word(1) == "gb" || (word(1) == "g" && at > 0 && is_digit(words[at - 1].front()));
-  if (number && word(0).size() <= 3 && size) return 2;
-  if (word(0) == "3" && word(1) == "e") return 2;
-  if (word(0) == "mig") return word(1).size() == 1 ? 5 : 1;  // mig 1 g. 5 gb
-  if (!is_a("packaging", word(0))) return 0;
-  const bool numbered = word(1).size() == 1 || word(1) == "72";
-  return !numbered ? 1 : word(2) == "e" ? 3 : 2;
+bool allows(const ModelName& asked, const KnownName& known) {
+  return (asked.series & ~known.name.series) == 0 && asked.may_be(known.product->arch);
 }
 
-NameParts model_words(const NameParts& words) {
-  NameParts model;
-  for (std::size_t at = 0; at < words.size();) {
-    const std::size_t noise = noise_length(words, at);
-    if (noise == 0) model.push_back(words[at]);
-    at += std::max<std::size_t>(noise, 1);
+template <class Test>
+void prefer(Matches& matches, Test test) {
+  if (std::ranges::any_of(matches, test)) matches = filtered(matches, test);
+}
+
+Matches matches_of(ModelName asked) {
+  Matches matches;
+  for (const KnownName& known : names_like(asked.model)) {
+    if (asked.has_model(known.name.model) && allows(asked, known)) matches.push_back(&known);
   }
-  return model;
+  if (matches.empty() && asked.drop_doubtful_series()) return matches_of(asked);
+  prefer(matches, [&](const KnownName* known) { return known->name.gigabytes == asked.gigabytes; });
+  prefer(matches, [](const KnownName* known) { return known->name.gigabytes == 0; });
+  // A main product's whole name does not also mean the products that have a series before the same model.
+  const auto is_whole = [&](const KnownName* known) { return known->name.series == asked.series; };
+  if (std::ranges::any_of(matches, [&](const KnownName* known) { return known->is_main && is_whole(known); }))
+    prefer(matches, is_whole);
+  return matches;
 }
 
-const std::multimap<std::string, const catalog::Product*>& products_by_model() {
-  static const auto index = [] {
-    std::multimap<std::string, const catalog::Product*> built;
-    const auto add = [&](std::string_view name, const catalog::Product& product) {
-      built.emplace(join(model_words(cut_into_words(lower(name))), " "), &product);
-    };
-    for (const catalog::Product& product : catalog::products()) {
-      add(product.name, product);
-      for (const std::string_view alias : product.aliases) add(alias, product);
-    }
-    return built;
-  }();
-  return index;
+/// The GTX 960M, for `GTX 960 Mobile`.
+Matches mobile_twins(const ModelName& asked) {
+  Matches twins;
+  for (const std::string_view suffix : words_of_kind("mobile-suffix")) {
+    ModelName twin = asked;
+    twin.model.insert(number_in(asked.model).second, text(" {}", suffix));
+    append(twins, matches_of(twin));
+  }
+  return twins;
 }
 
-/// A GeForce 840M is not a Radeon 840M.
-bool brand_agrees(const NameParts& words, const catalog::Product& product) {
-  const Backend backend = parse_arch(product.arch).value().backend;
-  return std::ranges::all_of(words,
-                             [&](std::string_view word) { return owner_of_brand(word).value_or(backend) == backend; });
+std::vector<catalog::Product> products_of(const Matches& matches) {
+  return mapped(matches, [](const KnownName* known) { return *known->product; });
+}
+
+/// The longest name that is known decides. A shorter one gives the label, if it is a main product with the same chip.
+std::vector<catalog::Product> products_meant(ModelName asked, bool is_virtual) {
+  std::vector<catalog::Product> found;
+  if (asked.model.empty()) return found;
+  const std::vector<catalog::Product> chips = chips_named(asked);
+  do {
+    const Matches plain = matches_of(asked);
+    if (found.empty() && asked.mobile) found = products_of(mobile_twins(asked));
+    if (found.empty()) found = products_of(plain);
+    if (plain.empty() || !plain.front()->is_main) continue;
+    std::vector<catalog::Product> both = products_of(plain);
+    append(both, found);
+    return share_one_arch(both) ? both : found;
+  } while (asked.drop_last("tier") || (is_virtual && asked.drop_last("board")));
+  found.insert(found.begin(), chips.begin(), chips.end());
+  return found;
 }
 
 }  // namespace
+
+const std::vector<catalog::Product>& every_product() {
+  static const auto all = [] {
+    std::vector<catalog::Product> products(catalog::products().begin(), catalog::products().end());
+    for (const catalog::MoreProducts& more : catalog::more_products()) {
+      for (const std::string_view name : more.names) products.push_back({name, more.arch, {}, more.integrated});
+    }
+    return products;
+  }();
+  return all;
+}
+
+bool share_one_arch(const std::vector<catalog::Product>& products) {
+  return !products.empty() &&
+         std::ranges::all_of(products, [&](const auto& each) { return each.arch == products.front().arch; });
+}
 
 std::string_view short_name(std::string_view name) {
   const std::string_view rest = after(name, " ", "");
@@ -97,30 +135,29 @@ std::string_view short_name(std::string_view name) {
   return branded ? rest : name;
 }
 
-bool is_brand(std::string_view word) { return owner_of_brand(word) || is_a("series", word); }
+bool is_brand(std::string_view word) { return owner_of_brand(word) || is_of_kind("line", word); }
 
 std::vector<const catalog::Product*> products_starting_with(std::string_view start) {
-  const NameParts words = cut_into_words(start);
-  const std::string model = join(model_words(words), " ");
+  const ModelName asked = model_name(start);
   std::vector<const catalog::Product*> found;
-  for (const auto& [name, product] : products_by_model()) {
-    if ((name == model || name.starts_with(model + " ")) && brand_agrees(words, *product)) add_once(found, product);
+  if (asked.model.empty() && asked.series == 0) return found;
+  for (const KnownName& known : names_like(asked.model)) {
+    const bool goes_on = asked.model.empty() || (known.name.model + " ").starts_with(asked.model + " ");
+    if (goes_on && allows(asked, known)) add_once(found, known.product);
   }
   return found;
 }
 
-std::vector<const catalog::Product*> products_named(std::string_view name) {
-  const std::string lowered = lower(name);
-  const NameParts words = cut_into_words(lowered);
-  std::vector<const catalog::Product*> found;
-  for (NameParts model = model_words(words); !model.empty(); model.pop_back()) {
-    const auto [first, last] = products_by_model().equal_range(join(model, " "));
-    for (auto entry = first; entry != last; ++entry) {
-      if (brand_agrees(words, *entry->second)) add_once(found, entry->second);
-    }
-    if (!found.empty() || !is_a("tier", model.back())) break;
-  }
-  return found;
+std::vector<catalog::Product> products_named(std::string_view name) {
+  const ModelName asked = model_name(name);
+  std::vector<catalog::Product> found = products_meant(asked, false);
+  if (!found.empty()) return found;
+  if (const auto physical = without_profile(name)) found = products_meant(model_name(*physical), true);
+  // A die's marking is its chip and a code: GA102-300-A1.
+  const std::string_view die = name.substr(0, name.find('-'));
+  if (found.empty() && die != name && fits_pattern(die, "*???") && !contains(name, " "))
+    found = chips_named(model_name(die));
+  return found.empty() ? chips_of_ryzen(asked) : found;
 }
 
 }  // namespace gpuarch

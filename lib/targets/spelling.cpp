@@ -1,13 +1,12 @@
 #include "targets/spelling.hpp"
 
-#include <span>
-
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
 #include "targets/arch_spelling.hpp"
-#include "targets/facts.hpp"
+#include "targets/gpu_spelling.hpp"
+#include "targets/lspci.hpp"
 #include "targets/products.hpp"
 #include "targets/suggestions.hpp"
 #include "targets/words.hpp"
@@ -15,9 +14,6 @@
 namespace gpuarch {
 namespace {
 
-using Words = std::span<const Word>;
-
-constexpr std::size_t longest_name = 12;
 constexpr std::string_view compiler_options[] = {"-gencode",           "--generate-code", "-arch",
                                                  "--gpu-architecture", "--offload-arch",  "--cuda-gpu-arch",
                                                  "--amdgpu-target"};
@@ -25,19 +21,10 @@ constexpr std::string_view code_object_option = "-mcode-object-version";
 
 bool is_number(std::string_view word) { return parse_int(word).has_value(); }
 
-std::vector<Arch> generation_members(std::string_view name) {
-  std::vector<Arch> all;
-  std::vector<Arch> discrete;
-  for (const catalog::Architecture& entry : catalog::architectures()) {
-    if (entry.generation != name || !entry.renamed_to.empty()) continue;
-    all.push_back(parse_arch(entry.name).value());
-    if (!entry.integrated) discrete.push_back(all.back());
-  }
-  return discrete.empty() ? all : discrete;
-}
-
 class Reader {
  public:
+  explicit Reader(std::string_view line) : line_(line.substr(0, line.find('#'))) {}
+
   /// Gives the words from the first on that it does not understand.
   Words read(Words words) {
     while (!words.empty()) {
@@ -55,16 +42,17 @@ class Reader {
     std::size_t length = 1;
     while (length < name_length(words) && !parse_arch_word(words[length].text)) ++length;
     const std::string name = phrase(words.first(length));
-    throw Error(
-        Failure::bad_input, text("{} is no target that gpuarch knows", excerpt(name)),
-        text("did you mean {}? An architecture such as sm_90 or gfx942 always works", join(suggestions(name), " or ")));
+    const std::vector<std::string> near = suggestions(name);
+    const std::string guess = near.empty() ? "" : text("did you mean {}? ", join(near, " or "));
+    throw Error(Failure::bad_input, text("{} is no target that gpuarch knows", excerpt(name)),
+                text("{}{} architecture such as sm_90 or gfx942 always works", guess, near.empty() ? "an" : "An"));
   }
 
  private:
   /// Each reader takes what it understands from the front of the words, and says how many that was.
   std::size_t read_some(Words words) {
-    for (const auto reader : {&Reader::read_count, &Reader::read_pair, &Reader::read_option, &Reader::read_arch,
-                              &Reader::read_product, &Reader::read_generation}) {
+    for (const auto reader : {&Reader::read_device, &Reader::read_count, &Reader::read_pair, &Reader::read_sibling,
+                              &Reader::read_option, &Reader::read_arch, &Reader::read_gpus}) {
       if (const std::size_t taken = (this->*reader)(words)) return taken;
     }
     return 0;
@@ -76,7 +64,7 @@ class Reader {
   std::size_t read_count(Words words) {
     if (words.size() < 2 || !is_number(words[0].text) || !trim(words[1].before).empty() || !is_brand(words[1].text))
       return 0;
-    if (parse_arch_word(words[0].text)) throw count_or_target(words[0].text);
+    if (parse_arch_word(words[0].text) || !products_named(words[0].text).empty()) throw count_or_target(words[0].text);
     return 1;
   }
 
@@ -147,47 +135,32 @@ class Reader {
     return wish ? 1 : 0;
   }
 
-  /// How many words could be one name.
-  static std::size_t name_length(Words words) {
+  std::size_t take(const NamedGpus& named) {
+    for (const Wish& wish : named.wishes) add(wish);
+    return named.length;
+  }
+
+  std::size_t read_gpus(Words words) {
+    const NamedGpus named = gpus_named_by(words);
+    stem_ = stem_of(words.first(named.length));
+    return take(named);
+  }
+
+  std::size_t read_sibling(Words words) { return take(sibling_named_by(words, stem_)); }
+
+  /// The words are views of one line, so lspci's brackets can be read from it.
+  std::size_t read_device(Words words) {
+    const char* start = words.front().text.data();
+    const auto entry = lspci_entry(line_.substr(static_cast<std::size_t>(start - line_.data())));
+    if (!entry) return 0;
+    if (entry->gpu) add(*entry->gpu);
     std::size_t length = 1;
-    while (length < std::min(words.size(), longest_name) && words[length].continues_name()) ++length;
+    while (length < words.size() && words[length].text.data() < start + entry->length) ++length;
     return length;
   }
 
-  static std::string phrase(Words words) { return join(mapped(words, &Word::text), " "); }
-
-  std::size_t read_product(Words words) {
-    for (std::size_t length = name_length(words); length > 0; --length) {
-      const std::string name = phrase(words.first(length));
-      const auto products = products_named(name);
-      if (products.empty()) continue;
-      if (sorted_unique(mapped(products, &catalog::Product::arch)).size() > 1) {
-        const auto candidates =
-            mapped(products, [](const auto* each) { return text("{} ({})", each->name, each->arch); });
-        throw Error(Failure::bad_input, text("{} is ambiguous", excerpt(name)), "it may be " + join(candidates, ", "));
-      }
-      const catalog::Product& product = *products.front();
-      add({.target = parse_target(product.arch).value(),
-           .origin = Wish::Origin::gpu,
-           .label = std::string(product.name),
-           .integrated = product.integrated});
-      return length;
-    }
-    return 0;
-  }
-
-  /// `rdna3`, `rdna-3` or `RDNA 3`.
-  std::size_t read_generation(Words words) {
-    for (std::size_t length = std::min<std::size_t>(name_length(words), 2); length > 0; --length) {
-      std::string name = phrase(words.first(length));
-      std::erase_if(name, [](char character) { return character == ' ' || character == '-' || character == '_'; });
-      const std::vector<Arch> members = name.empty() ? std::vector<Arch>{} : generation_members(name);
-      for (const Arch& arch : members) add({.target = {arch}, .origin = Wish::Origin::group, .label = name});
-      if (!members.empty()) return length;
-    }
-    return 0;
-  }
-
+  std::string_view line_;
+  std::string stem_;  ///< What the last product's name had before its number.
   Wishes wishes_;
 };
 
@@ -199,14 +172,14 @@ bool is_compiler_option(std::string_view argument) {
 }
 
 Wishes read_spellings(std::string_view line) {
-  Reader reader;
+  Reader reader(line);
   const std::vector<Word> words = words_of(line);
   if (const Words rest = reader.read(words); !rest.empty()) Reader::reject(rest);
   return std::move(reader).wishes();
 }
 
 std::optional<Wishes> targets_spelled_by(std::string_view line) try {
-  Reader reader;
+  Reader reader(line);
   const std::vector<Word> words = words_of(line);
   if (words.empty() || !reader.read(words).empty()) return std::nullopt;
   return std::move(reader).wishes();
@@ -215,8 +188,10 @@ std::optional<Wishes> targets_spelled_by(std::string_view line) try {
 }
 
 Error count_or_target(std::string_view number) {
+  const auto products = products_named(number);
+  const std::string target = products.empty() ? text("sm_{}", printable(number)) : std::string(products.front().name);
   return {Failure::bad_input, text("{} is ambiguous: it may be a count or measurement, or a target", excerpt(number)),
-          text("leave it out, give the table's header, or write sm_{}", printable(number))};
+          text("leave it out, give the table's header, or write {}", target)};
 }
 
 }  // namespace gpuarch

@@ -5,6 +5,7 @@
 #include "gpuarch/error.hpp"
 #include "support/strings.hpp"
 #include "targets/csv_columns.hpp"
+#include "targets/lspci.hpp"
 #include "targets/nvidia_smi.hpp"
 #include "targets/products.hpp"
 #include "targets/spelling.hpp"
@@ -33,7 +34,8 @@ std::string_view without_count(std::string_view line) {
   if (words.empty()) return line;
   if (!targets_spelled_by(count) || is_brand(words.front().text) || is_device_line(rest)) return rest;
   // Two spaces are a common indent, and so is any before a row of numbers.
-  if (end == 4 || (words.size() > 1 && parse_int(words.front().text))) return line;
+  const bool may_be_indent = end == 4 && line.starts_with("  ");
+  if (may_be_indent || (words.size() > 1 && parse_int(words.front().text))) return line;
   throw count_or_target(count);
 }
 
@@ -47,9 +49,14 @@ Wishes read_list(std::string_view list) {
   CsvColumns columns;
   // A fleet's list is thousands of lines, and few of them differ.
   std::set<std::string> seen;
+  bool is_under_device = false;
   for (const std::string_view typed : split(list, "\r\n")) {
+    // `lspci -v` indents a device's details with tabs, and `grep -A` puts dashes between them.
+    if (is_under_device && (typed == "--" || (typed.starts_with('\t') && !targets_spelled_by(plain_line(typed)))))
+      continue;
     const std::string plain = plain_line(typed);
     std::string_view line = without_label(without_count(without_label(plain)));
+    is_under_device = starts_with_pci_address(line);
     if (const auto name = table.name_in(line)) {
       if (seen.insert(*name).second) wishes.add(read_spellings(*name));
       continue;

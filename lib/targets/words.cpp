@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
 
@@ -34,6 +35,29 @@ std::vector<Word> words_of(std::string_view line) {
     line.remove_prefix(end);
   }
   return words;
+}
+
+std::size_t name_length(Words words) {
+  constexpr std::size_t longest_name = 12;
+  std::size_t length = 1;
+  while (length < std::min(words.size(), longest_name) && words[length].continues_name()) ++length;
+  return length;
+}
+
+std::string phrase(Words words) { return join(mapped(words, &Word::text), " "); }
+
+bool fits_pattern(std::string_view word, std::string_view pattern) {
+  for (const char wanted : pattern) {
+    if (wanted == '#' || wanted == '*') {
+      const std::string_view run = wanted == '#' ? decimal_digits : "abcdefghijklmnopqrstuvwxyz";
+      word.remove_prefix(std::min(word.find_first_not_of(run), word.size()));
+    } else if (word.empty() || (wanted == '?' ? !is_digit(word.front()) : word.front() != wanted)) {
+      return false;
+    } else {
+      word.remove_prefix(1);
+    }
+  }
+  return word.empty();
 }
 
 }  // namespace gpuarch

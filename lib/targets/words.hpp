@@ -1,10 +1,13 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace gpuarch {
+
+inline constexpr std::string_view decimal_digits = "0123456789";
 
 struct Word {
   std::string_view text;
@@ -14,10 +17,21 @@ struct Word {
   bool continues_name() const { return before.find_first_of(",;|\n\r'\"[]") == std::string_view::npos; }
 };
 
+using Words = std::span<const Word>;
+
 /// A line in lower case, with what editors and web pages put in (odd spaces, quotes and dashes) made plain.
 std::string plain_line(std::string_view line);
 
 /// The words of such a line, without separators, quotes, brackets and comments.
 std::vector<Word> words_of(std::string_view line);
+
+/// How many words from the first on could be one name.
+std::size_t name_length(Words words);
+
+/// With one space between them.
+std::string phrase(Words words);
+
+/// In a pattern, `?` is a digit, `#` is any digits and `*` is any letters.
+bool fits_pattern(std::string_view word, std::string_view pattern);
 
 }  // namespace gpuarch

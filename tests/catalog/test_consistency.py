@@ -10,6 +10,9 @@ from support import tools
 STRUCTS = {
     "architectures": "Architecture",
     "products": "Product",
+    "chips": "Chip",
+    "more_products": "MoreProducts",
+    "instance_types": "InstanceTypes",
     "integrated_devices": "IntegratedDevice",
     "toolkits": "Toolkit",
     "features": "Feature",
@@ -55,7 +58,7 @@ TARGETS = {target for arch in ARCHITECTURES.values() for target in variants(arch
 
 @each_file
 def test_keys_are_the_fields_of_the_struct(name):
-    header = (tools.ROOT / "lib/catalog/catalog.hpp").read_text()
+    header = "".join(path.read_text() for path in (tools.ROOT / "lib/catalog").glob("*.hpp"))
     body = re.search(rf"struct {STRUCTS[name]} {{(.*?)\n}};", header, re.DOTALL)[1]
     fields = {"source", *re.findall(r"^ +\S+ (\w+);", body, re.MULTILINE)}
 

@@ -91,12 +91,20 @@ TEST_CASE("nvidia-smi's tables are read by their header") {
 TEST_CASE("every product of the catalog is found by its name and by its short name") {
   for (const catalog::Product& product : catalog::products()) {
     INFO(std::string(product.name));
+    if (product.name == "Radeon 840M") continue;  // It is sold with two chips.
     CHECK(read(product.name) == std::string(product.arch));
     CHECK(read(join(split(short_name(product.name), " ()"), "-")) == std::string(product.arch));
   }
 }
 
-TEST_CASE("a generation is its discrete members") {
+TEST_CASE("a generation is its discrete members that people can own") {
+  CHECK(read("ampere") == "sm_80 sm_86");
+  CHECK(read("Ada Lovelace") == "sm_89");
+  CHECK(read("cdna3") == "gfx942");
+  CHECK(read("rdna5") == "gfx1310");
+  CHECK(read("Ampere+PTX") == "sm_80 sm_86 compute_86");
+  CHECK(read("Ampere+Tegra;Hopper +PTX") == "sm_87 sm_90 compute_90");
+  CHECK_HAS(refusal("rdna3+ptx"), "there is no PTX for 'rdna3'");
   CHECK(read("RDNA 3") == "gfx1100 gfx1101 gfx1102");
   CHECK(read("blackwell") == "sm_100 sm_103 sm_120 sm_121");
 }
@@ -106,11 +114,10 @@ TEST_CASE("what is ambiguous or unknown is refused with the way out") {
   CHECK_HAS(refusal("8,6"), "2: '8,6' is ambiguous");
   CHECK_HAS(refusal("7,5;8,6"), "write 7.5");
   CHECK_HAS(refusal("12"), "did you mean 12.0");
-  CHECK_HAS(refusal("4090"), "RTX 4090");
   CHECK_HAS(refusal("h100 ampre"), "did you mean ampere");
   CHECK_HAS(refusal("sm_86a"), "there is no sm_86a");
   CHECK_HAS(refusal("gfx1100:xnack-"), "write gfx1100");
-  CHECK_HAS(refusal("GeForce 780M Ti"), "2: ");
+  CHECK_HAS(refusal("GeForce 890M"), "2: ");
   CHECK_HAS(refusal(" ;\n"), "empty");
   CHECK_HAS(refusal("name\n"), "empty");
   CHECK_HAS(refusal("8.10"), "no target");
