@@ -6,10 +6,11 @@ import pytest
 from support import documents
 
 
-@pytest.mark.parametrize("page", ["docs/targets.md", "docs/sources.md"])
+@pytest.mark.parametrize("page", ["docs/targets.md", "docs/sources.md", "docs/findings.md"])
 def test_the_examples_run_as_written(host, page):
     consoles = "".join(code for language, code in documents.blocks(page) if language == "console")
     shown = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", consoles, re.MULTILINE)
-    assert len(shown) >= 3
+    assert shown
+    host.without_gpus().use_nvcc()
     for command, output in shown:
         assert host.run("bash", "-c", f"{command} 2>&1").out == output
