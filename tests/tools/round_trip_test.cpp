@@ -30,7 +30,7 @@ int for_some_flags(const Tool& tool, Backend backend, const std::function<void(c
 
 void check_is_plan(const Asked& asked, const Plan& plan) {
   CHECK(join(asked.malformed, " ") == "");
-  if (asked.implied.empty()) return CHECK(join(asked.codes, " ") == join(plan.codes, " "));
+  if (asked.implied.empty()) CHECK(join(asked.codes, " ") == join(plan.codes, " "));
   // The tool builds more than it is asked for, so several plans have one spelling.
   for (const Code& code : plan.codes) CHECK(includes(asked.built(), code));
   for (const Code& code : asked.codes) CHECK(includes(mapped(plan.targets(), &Target::arch), code.target.arch));
