@@ -24,9 +24,11 @@ std::string matrix_text(const std::vector<MatrixRow>& rows, MatrixFormat chosen)
     case MatrixFormat::gitlab: return gitlab_template(rows) + "\n";
     case MatrixFormat::table: break;
   }
-  return table({"NAME", "RELEASE", "ARCHS", "SKIPPED"}, mapped(rows, [](const MatrixRow& row) {
-                 return Row{row.name, row.release, join(row.archs, " "), Cell(join(row.skipped, " "), Colour::yellow)};
-               }));
+  return table(
+      {"NAME", "RELEASE", "ARCHS", "SKIPPED", "TAG", "IMAGE"}, mapped(rows, [](const MatrixRow& row) {
+        return Row{row.name, row.release,           join(row.archs, " "), Cell(join(row.skipped, " "), Colour::yellow),
+                   row.tag,  row.image.value_or("")};
+      }));
 }
 
 Answer run_matrix(const Arguments& arguments, Notes& notes) {

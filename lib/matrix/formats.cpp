@@ -26,7 +26,9 @@ Json row_json(const MatrixRow& row) {
           {"flags", row.flags},
           {"cmake", or_null(row.cmake)},
           {"torch", or_null(row.torch)},
-          {"skipped", join(row.skipped, " ")}};
+          {"skipped", join(row.skipped, " ")},
+          {"tag", row.tag},
+          {"image", or_null(row.image)}};
 }
 
 /// A JSON string is a YAML string too, and keeps 12.10 from being read as a number.
@@ -54,7 +56,7 @@ std::string gitlab_template(const std::vector<MatrixRow>& rows) {
   for (const Json& row : mapped(rows, row_json)) {
     matrix += text("\n      - {}", yaml_variables(row, {"name", "backend", "toolkit", "release"}, "        "));
     rules += text("\n    - if: $GPUARCH_NAME == {}\n      variables:\n        {}", dump(row["name"]),
-                  yaml_variables(row, {"archs", "flags", "cmake", "torch", "skipped"}, "        "));
+                  yaml_variables(row, {"archs", "flags", "cmake", "torch", "skipped", "tag", "image"}, "        "));
   }
   return text(".gpuarch-matrix:\n  parallel:\n    matrix:{}\n  rules:{}", matrix, rules);
 }

@@ -3,6 +3,7 @@
 #include "support/format.hpp"
 #include "targets/facts.hpp"
 #include "targets/names.hpp"
+#include "targets/release_names.hpp"
 #include "tools/registry.hpp"
 
 namespace gpuarch {
@@ -93,6 +94,7 @@ MatrixRow make_row(const std::string& name, const std::vector<Code>& codes, cons
       return std::nullopt;
     }
   };
+  const catalog::Image* image = image_of(release);
   return {name,
           release.backend,
           release.version,
@@ -101,7 +103,9 @@ MatrixRow make_row(const std::string& name, const std::vector<Code>& codes, cons
           flags(default_tool(release.backend)).value(),
           flags(named_tool("cmake")),
           flags(named_tool("torch")),
-          skipped};
+          skipped,
+          tag_of(release),
+          image != nullptr ? std::optional(std::string(image->name)) : std::nullopt};
 }
 
 void add_rows(std::vector<MatrixRow>& rows, const Plan& plan, const Release& release,
@@ -160,6 +164,7 @@ std::vector<MatrixRow> make_rows(const MatrixInputs& inputs, Notes& notes) {
     own.ptx = rules.ptx && vendor_of(release->backend).has_ptx;
     const Plan plan = make_plan(buildable, toolchain, {}, own, notes);
     if (!toolchain.doubt.empty()) notes.warn(toolchain.doubt);
+    if (image_of(*release) == nullptr) notes.explain(text("no development image of {} is known to exist", *release));
     inputs.fleet.check_drivers(plan, toolchain, notes);
     add_rows(rows, plan, *release, sorted_unique(skipped), inputs, notes);
   }

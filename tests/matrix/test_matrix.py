@@ -1,10 +1,11 @@
 """CI matrices, from lists and from fleets."""
 
 import json
+import re
 
 import pytest
 import yaml
-from support import tools
+from support import documents, tools
 from support.host import snapshot
 
 FAILED = json.dumps({"format": 1, "devices": [], "drivers": [{"backend": "cuda", "status": "error", "error": "803"}]})
@@ -31,6 +32,8 @@ def test_a_row_has_every_field_ready_to_use(host):
                 "cmake": "80-real;90-real",
                 "torch": "8.0;9.0",
                 "skipped": "",
+                "tag": "cu129",
+                "image": "nvidia/cuda:12.9.2-devel-ubuntu24.04",
             }
         ]
     }
@@ -90,6 +93,57 @@ def test_a_fleet_in_every_shape(host):
     assert host.answer("flags --for torch --cuda 13.0 --from fleet") == "8.0;9.0a"
 
 
+def test_a_fleets_subfolders_are_read_and_a_dangling_link_is_told(host):
+    host.write("fleet/a.json", snapshot("sm_80"))
+    host.write("fleet/rack/b.json", snapshot("sm_90"))
+    (host.folder / "fleet/gone.json").symlink_to("nowhere")
+    result = host.gpuarch("matrix --cuda 13.0 --from fleet")
+    assert [row["archs"] for row in result.json["include"]] == ["sm_80 sm_90"]
+    assert "warning: cannot read fleet/gone.json" in result.err
+    assert "gone.json" in host.refusal(2, "matrix --cuda 13.0 --from fleet --strict")
+
+
+def test_named_targets_outlive_a_snapshot_without_gpus(host):
+    result = host.gpuarch("matrix h100 --from -", stdin=snapshot())
+    assert [row["archs"] for row in result.json["include"]] == ["sm_90"]
+    assert "warning: the snapshots add no GPU" in result.err
+
+
+def test_chosen_releases_are_ones_that_the_drivers_run(host):
+    assert list(rows(host, "--from -", stdin=snapshot("sm_80", driver="12.2"))) == ["cuda-12.9"]
+    for driver, row in {"12.2": "cuda-12.9", "535.104.05": "cuda-12.9", "470": "cuda-11.8"}.items():
+        assert list(rows(host, f"a100 --driver {driver}")) == [row]
+    assert "needs a newer driver" in host.gpuarch("matrix a100 --driver 535 --cuda 13.0").err
+    assert "needs a newer driver" in host.gpuarch("matrix b200 --driver 470").err
+
+
+def test_an_unsure_release_is_never_the_default(host):
+    rocm = [each for each in tools.catalog("toolkits") if each["backend"] == "rocm"]
+    assert list(rows(host, "mi300x")) == ["rocm-" + [each["version"] for each in rocm if "unsure" not in each][-1]]
+    assert list(rows(host, "mi300x --rocm 7.14")) == ["rocm-7.14"]
+
+
+def test_an_image_is_of_its_rows_release_or_null(host):
+    images = {(each["backend"], each["toolkit"]): each["name"] for each in tools.catalog("images")}
+    seen = set()
+    for backend, gpu in (("cuda", "v100 a100"), ("rocm", "mi250x")):
+        versions = [each["version"] for each in tools.catalog("toolkits") if each["backend"] == backend]
+        for row in rows(host, f"{gpu} --{backend} {','.join(versions)}").values():
+            assert row["image"] == images.get((backend, row["toolkit"]))
+            assert row["image"] is None or (f":{row['toolkit']}." in row["image"] and "ubuntu" in row["image"])
+            seen.add(row["image"])
+    assert seen == {None, *images.values()}
+    # NVIDIA has no Ubuntu 24.04 image before 12.5.
+    assert rows(host, "a100 --cuda 12.4")["cuda-12.4"]["image"] == "nvidia/cuda:12.4.1-devel-ubuntu22.04"
+
+
+def test_the_pages_examples_run_as_written(host):
+    shown = [code.split("\n", 1) for kind, code in documents.blocks("docs/matrices.md") if kind == "console"]
+    assert len(shown) == 2
+    for command, output in shown:
+        assert host.sh(re.sub(r"^\$ ", "", command) + " 2>&1") == output
+
+
 def test_old_drivers_are_counted(host):
     fleet = snapshot("sm_90", driver="12.4") * 2 + snapshot("sm_90", driver="13.0") + snapshot("gfx942")
     said = host.gpuarch("matrix --cuda 12.9,13.0 --rocm 6.4 --from -", stdin=fleet).err
@@ -125,6 +179,8 @@ def test_gitlab_output_passes_its_schema_with_short_job_names(host):
     job = yaml.safe_load(text)[".gpuarch-matrix"]
     assert [entry["GPUARCH_TOOLKIT"] for entry in job["parallel"]["matrix"]] == ["12.9", "13.0", "7.0"]
     assert all(len(", ".join(entry.values())) < 100 for entry in job["parallel"]["matrix"])
+    assert [rule["variables"]["GPUARCH_TAG"] for rule in job["rules"]] == ["cu129", "cu130", "rocm7.0"]
+    assert job["rules"][2]["variables"]["GPUARCH_IMAGE"] == "rocm/dev-ubuntu-24.04:7.0.2-complete"
     assert job["rules"][1]["variables"]["GPUARCH_FLAGS"] == rows(host, "all --cuda 13.0")["cuda-13.0"]["flags"]
 
 

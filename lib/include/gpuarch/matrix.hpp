@@ -26,6 +26,8 @@ struct MatrixRow {
   std::optional<std::string> cmake = {};  ///< Nothing where the tool cannot say the row's targets.
   std::optional<std::string> torch = {};
   std::vector<Target> skipped = {};
+  std::string tag = {};                   ///< As wheels name the toolkit: `cu128`, `rocm7.0`.
+  std::optional<std::string> image = {};  ///< The vendor's development image; nothing where none is known to exist.
 };
 
 /// Ordered by vendor, release and architecture. A target that is in no row is `Failure::cannot_build`.

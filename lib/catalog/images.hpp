@@ -1,0 +1,17 @@
+#pragma once
+
+#include "catalog/catalog.hpp"
+
+namespace gpuarch::catalog {
+
+/// A vendor's container image that holds one release's compiler and libraries. In the order of the releases.
+struct Image {
+  std::string_view backend;
+  std::string_view toolkit;  ///< `12.9`
+  std::string_view name;     ///< As `docker pull` takes it.
+  Names platforms;
+};
+
+std::span<const Image> images();
+
+}  // namespace gpuarch::catalog
