@@ -10,7 +10,7 @@ test_packages=(python3-venv doctest-dev ccache time hyperfine make git fish zsh 
   dpkg-dev rpm umoci skopeo gcc-mingw-w64-x86-64-posix pci.ids libdrm-common)
 # Not every release of Debian and Ubuntu has these. clang's bundler runs llvm-objcopy.
 compiler_packages=(hipcc libamdhip64-dev rocminfo librocrand1 clang-19 clang-tools-19 lld-19 llvm-19)
-heavy_packages=(file)
+heavy_packages=(nix-bin file)
 # shellcheck disable=SC2034
 lint_packages=(clang-format-19 shellcheck) aarch64_packages=(g++-aarch64-linux-gnu qemu-user)
 
@@ -128,6 +128,27 @@ download_published() {
     "$GPUARCH_TEST_TOOLS/published" $list
 }
 
+# fetch_sources FOLDER REQUIREMENT...: the build scripts of projects that take our output. Nothing of them is built.
+fetch_sources() {
+  local pip=$GPUARCH_TEST_TOOLS/consumers/bin/pip package
+  for package in "${@:2}"; do
+    # flash-attn's setup.py imports torch without declaring it.
+    local options=()
+    [[ $package != flash-attn* ]] || options=(--no-build-isolation)
+    FLASH_ATTENTION_SKIP_CUDA_BUILD=TRUE "$pip" download -q --no-deps --no-binary "${package%==*}" "${options[@]}" \
+      -d "$1" "$package"
+  done
+  tar -C "$1" -xf "$1"/cupy-*.tar.gz --wildcards '*/install/*'
+  tar -C "$1" -xf "$1"/opencv*.tar.gz --wildcards '*/opencv/cmake/*'
+  tar -C "$1" -xf "$1"/flash_attn-*.tar.gz --wildcards '*/setup.py' '*/README.md' '*/__init__.py' '*/cutlass.h'
+  rm "$1"/*.tar.gz
+}
+
+download_sources() {
+  local sources=(cupy==14.2.0 opencv-python-headless==5.1.0.95 flash-attn==2.8.3.post2)
+  once sources "${sources[*]}" fetch_sources "$GPUARCH_TEST_TOOLS/sources" "${sources[@]}"
+}
+
 install_python_tools() {
   apt_install python3-venv
   venv_install python auditwheel==6.8.2 build==1.6.1 check-jsonschema==0.38.2 mypy==2.5.0 pytest==9.2.0 \
@@ -173,6 +194,8 @@ install_heavy_test_packages() {
   install_portable_compiler
   venv_install consumers torch==2.16.0 tilelang==0.1.16 apache-tvm-ffi ninja setuptools
   venv_install tvm apache-tvm==0.27.0.post1
+  venv_install builders meson==1.13.1 ninja cibuildwheel==4.4.0
+  download_sources
   download_wheels
   download_published
 }

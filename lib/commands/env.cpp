@@ -24,9 +24,15 @@ std::vector<const Tool*> env_tools(const std::vector<std::string>& names) {
                 text("use gpuarch flags --for {}", tool->name));
   }
   for (const Tool& tool : all_tools()) {
-    if (names.empty() && reads_a_variable(tool)) tools.push_back(&tool);
+    if (names.empty() && !tool.only_when_named && reads_a_variable(tool)) tools.push_back(&tool);
   }
   return tools;
+}
+
+/// Two tools may read one variable.
+void add_unless_set(std::vector<Variable>& variables, const Variable& variable) {
+  const auto is_same = [&](const Variable& each) { return each.name == variable.name && each.value == variable.value; };
+  if (std::ranges::none_of(variables, is_same)) variables.push_back(variable);
 }
 
 /// A variable with one value cannot serve two vendors.
@@ -68,7 +74,7 @@ Environment answer_env(Inquiry& inquiry, const std::vector<std::string>& tool_na
                             text("{} reads {} targets from no variable", tool->name, vendor_of(backend).name),
                             text("use gpuarch flags --for {}", tool->name));
         }
-        append(variables, own);
+        for (const Variable& variable : own) add_unless_set(variables, variable);
       } catch (const NothingToBuild& nothing) {
         note_skipped(nothing.skipped());
         unneeded.push_back(text("leaving out {}: {}", tool->name, nothing.what()));

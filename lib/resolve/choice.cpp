@@ -70,7 +70,8 @@ std::vector<Code> compilable_code(const Wish& wish, const Terms& terms) {
     return codes_of(wish, *plain);
   }
 
-  std::vector<Code> codes = nearest_that_runs(wish, toolchain, [](const Target&) { return true; }, true);
+  std::vector<Code> codes =
+      nearest_that_runs(wish, toolchain, [&](const Target& each) { return terms.limits.keeps(each); }, true);
   if (codes.empty() || rules.strict) throw cannot_compile(wish, toolchain);
   const Target family{codes.front().target.arch, Variant::family};
   if (wanted.variant == Variant::family && toolchain.builds(family) &&
@@ -117,7 +118,8 @@ std::vector<Code> sayable_code(const Wish& wish, const std::vector<Code>& codes,
   std::string description = join(instead, " and ");
   if (instead.empty()) {
     instead = nearest_that_runs(
-        wish, toolchain, [&](const Target& each) { return terms.usable(each); }, limits.ptx != Limits::Ptx::none);
+        wish, toolchain, [&](const Target& each) { return terms.usable(each) && terms.limits.keeps(each); },
+        limits.ptx != Limits::Ptx::none);
     if (!instead.empty()) description = describe_substitute(instead);
   }
   const std::string refusal = text("{} does not take {}", limits.tool, target);

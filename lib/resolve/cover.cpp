@@ -49,7 +49,7 @@ std::vector<Candidate> candidates_for(const Gpus& gpus, const Terms& terms) {
     std::erase_if(targets, [](const Target& each) { return each.arch != current_name(each.arch); });
   std::vector<Candidate> candidates;
   for (const Target& target : by_preference(targets, terms.rules)) {
-    if (!terms.usable(target)) continue;
+    if (!terms.usable(target) || !terms.limits.keeps(target)) continue;
     Candidate candidate{target, {}};
     for (const Arch& gpu : gpus) {
       if (serves(target, gpu, terms.rules)) candidate.serves.insert(gpu);
@@ -121,7 +121,8 @@ std::vector<Code> take_covered(std::vector<Wish>& wishes, const Terms& terms) {
   Gpus gpus;
   for (const Wish& wish : wishes) {
     if (stays_as_typed(wish, rules)) {
-      if (rules.minimal && wish.machine_code && terms.usable(wish.target)) cover.push_back(wish.target);
+      if (rules.minimal && wish.machine_code && terms.usable(wish.target) && terms.limits.keeps(wish.target))
+        cover.push_back(wish.target);
     } else if (feature_at_stake(wish.target.arch, terms) != nullptr || rules.minimal) {
       gpus.insert(current_name(wish.target.arch));
     }

@@ -85,6 +85,10 @@ void agree_on_modes(std::vector<Code>& codes, const Terms& terms) {
 
 }  // namespace
 
+bool Limits::keeps(const Target& target) const {
+  return !makes_specific || target.variant != Variant::plain || variants_of(target.arch).size() == 1;
+}
+
 std::vector<Target> Plan::targets() const { return sorted_unique(mapped(codes, &Code::target)); }
 
 bool Plan::has(const Target& target, CodeKind kind) const { return includes(codes, Code{target, kind}); }

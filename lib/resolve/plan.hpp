@@ -37,8 +37,12 @@ struct Limits {
   std::function<bool(const Target&)> takes = [](const Target&) { return true; };
   Ptx ptx = Ptx::alone;
   bool one_target = false;
-  bool plain_only = false;    ///< It has no way to write a variant, so none is chosen for it.
-  bool passes_flags = false;  ///< Its output is compiler flags, so it can ask for a code object version.
+  bool plain_only = false;      ///< No variant is chosen for it, though `takes` may pass one that is asked for.
+  bool makes_specific = false;  ///< It builds a plain target as its `a` target, where there is one.
+  bool passes_flags = false;    ///< Its output is compiler flags, so it can ask for a code object version.
+
+  /// Whether the tool builds this very target, so that it serves every GPU that it runs on.
+  bool keeps(const Target& target) const;
 };
 
 struct Plan {

@@ -95,6 +95,8 @@ class Sharer {
     if (entry.kind == CodeKind::ptx && terms_.limits.ptx == Limits::Ptx::none) return std::nullopt;
     const auto spelled = terms_.toolchain.spelling_of(entry.target);
     if (!spelled) return std::nullopt;
+    if (!terms_.limits.keeps(*spelled) && current_name(spelled->arch) != current_name(gpu.target.arch))
+      return std::nullopt;
     if (terms_.usable(*spelled)) return Code{*spelled, entry.kind};
     if (entry.kind == CodeKind::ptx || (entry.target.variant != Variant::family && !entry.target.arch.generic))
       return std::nullopt;

@@ -98,6 +98,15 @@ std::string offload_flags(const Plan& plan) {
 
 }  // namespace
 
+std::vector<std::string> gencodes(const Plan& plan, std::string_view option) {
+  return mapped(plan.codes, [&](const Code& code) {
+    return text("{}arch={},code={}", option, Code{code.target, CodeKind::ptx}, code);
+  });
+}
+
+// Never -arch=sm_90a: that also compiles plain compute_90 PTX, which rejects wgmma.
+std::string nvcc_flags(const Plan& plan) { return join(gencodes(plan, "-gencode="), " "); }
+
 Asked read_nvcc_flags(const std::vector<std::string>& words) {
   std::vector<std::size_t> rest;
   return read_nvcc_words(words, rest);

@@ -5,6 +5,11 @@
 
 namespace gpuarch {
 
+/// `arch=compute_90a,code=sm_90a` for each code, after the option.
+std::vector<std::string> gencodes(const Plan& plan, std::string_view option);
+/// The flags of nvcc itself.
+std::string nvcc_flags(const Plan& plan);
+
 /// From `-gencode`, `-arch` and `-code`.
 Asked read_nvcc_flags(const std::vector<std::string>& words);
 /// The rest of a line of nvcc's flags, each as it was typed.

@@ -2,7 +2,6 @@
 
 #include "catalog/tool_releases.hpp"
 #include "support/format.hpp"
-#include "targets/vendors.hpp"
 
 namespace gpuarch {
 namespace {
@@ -22,10 +21,16 @@ bool takes_family(const Tool& tool, const Version& version) {
   });
 }
 
-bool has_fixed_list(const Tool& tool, Backend backend) {
-  return std::ranges::any_of(catalog::tool_targets(), [&](const auto& entry) {
-    return entry.tool == tool.name && entry.target.starts_with(vendor_of(backend).arch_prefix);
-  });
+std::vector<Target> listed(const Tool& tool, catalog::Names catalog::ToolRelease::* list) {
+  std::vector<Target> targets;
+  for (const catalog::ToolRelease& run : releases_of(tool)) {
+    for (const std::string_view name : run.*list) targets.push_back(parse_target(name).value());
+  }
+  return targets;
+}
+
+std::vector<Target> of_vendor(const std::vector<Target>& targets, Backend backend) {
+  return filtered(targets, [&](const Target& each) { return each.arch.backend == backend; });
 }
 
 }  // namespace
@@ -38,8 +43,8 @@ std::optional<Limits> installed_limits(const Tool& tool, Backend backend, const 
   const InstalledTool* found = installed(tool, machine);
   if (found == nullptr) return std::nullopt;
   const std::string name = text("the installed {}", tool.title.empty() ? tool.name : tool.title);
-  const auto listed = filtered(found->archs, [&](const Target& each) { return each.arch.backend == backend; });
-  if (!listed.empty()) return Limits{name, [listed](const Target& target) { return includes(listed, target); }};
+  const std::vector<Target> own = of_vendor(found->archs, backend);
+  if (!own.empty()) return Limits{name, [own](const Target& target) { return includes(own, target); }};
   if (!found->version || takes_family(tool, *found->version)) return std::nullopt;
   return Limits{name, [](const Target& target) { return target.variant != Variant::family; }};
 }
@@ -48,8 +53,11 @@ Limits limits_of(const Tool& tool, Backend backend, const Machine& machine) {
   Limits release{std::string(tool.name)};
   if (const auto known = installed_limits(tool, backend, machine)) {
     release = *known;
-  } else if (has_fixed_list(tool, backend)) {
-    release.takes = [name = tool.name](const Target& target) { return listed_target(name, target) != nullptr; };
+  } else {
+    release.takes = [only = fixed_list(tool, backend),
+                     refused = listed(tool, &catalog::ToolRelease::refuses)](const Target& target) {
+      return (only.empty() || includes(only, target)) && !includes(refused, Target{target.arch});
+    };
   }
   Limits limits = tool.dialect(backend)->limits;
   limits.tool = release.tool;
@@ -66,18 +74,16 @@ bool release_matters(const Tool& tool, const std::vector<Wish>& wishes, const Ru
   return tool.detection.targets_in != nullptr || (may_be_family && family_depends_on_version(tool));
 }
 
-const catalog::ToolTarget* listed_target(std::string_view tool, const Target& target) {
+const catalog::ToolTarget* own_name_of(std::string_view tool, const Target& target) {
   const std::string name = to_string(target);
   return find_first(catalog::tool_targets(),
                     [&](const auto& entry) { return entry.tool == tool && entry.target == name; });
 }
 
-std::vector<Target> own_defaults(const Tool& tool) {
-  std::vector<Target> targets;
-  for (const catalog::ToolRelease& run : releases_of(tool)) {
-    for (const std::string_view name : run.defaults) targets.push_back(parse_target(name).value());
-  }
-  return targets;
+std::vector<Target> fixed_list(const Tool& tool, Backend backend) {
+  return of_vendor(listed(tool, &catalog::ToolRelease::takes_only), backend);
 }
+
+std::vector<Target> own_defaults(const Tool& tool) { return listed(tool, &catalog::ToolRelease::defaults); }
 
 }  // namespace gpuarch

@@ -17,8 +17,11 @@ Limits limits_of(const Tool& tool, Backend backend, const Machine& machine);
 /// Whether the installed release can change the answer, and so is worth asking.
 bool release_matters(const Tool& tool, const std::vector<Wish>& wishes, const Rules& rules);
 
-/// The catalog's entry for a tool that takes a fixed list of targets; null if the target is not on it.
-const catalog::ToolTarget* listed_target(std::string_view tool, const Target& target);
+/// The catalog's entry for a target whose name in this tool follows no rule; null if there is none.
+const catalog::ToolTarget* own_name_of(std::string_view tool, const Target& target);
+
+/// Empty if the catalog knows of no such list.
+std::vector<Target> fixed_list(const Tool& tool, Backend backend);
 
 /// What it builds for when it is told nothing and sees no GPU; empty if it has no default of its own.
 std::vector<Target> own_defaults(const Tool& tool);

@@ -31,18 +31,31 @@ std::optional<Target> matched(const ListSyntax::Patterns& patterns, std::string_
 }  // namespace
 
 std::string ListSyntax::print(const Plan& plan) const {
-  const auto word = [&](const Target& target) {
+  const std::vector<Target> targets = plan.targets();
+  std::vector<std::string> words;
+  for (const Target& target : targets) {
     const bool has_ptx = plan.has(target, CodeKind::ptx);
-    return spelled(target, (!has_ptx                              ? machine_code
-                            : plan.has(target, CodeKind::machine) ? machine_code_and_ptx
-                                                                  : ptx)
-                               .front());
-  };
-  return text("{}{}", prefix, join(mapped(plan.targets(), word), separators.substr(0, 1)));
+    if (has_ptx && adds_ptx == AddsPtx::to_newest && target != targets.back()) {
+      throw ToolRefusal(
+          Failure::cannot_build,
+          text("the tool builds PTX for its newest target alone, which is {} and not {}", targets.back(), target),
+          "ask for no PTX, or for that of the newest target");
+    }
+    const bool has_machine_code = plan.has(target, CodeKind::machine);
+    if (!has_ptx || adds_ptx != AddsPtx::never) {
+      words.push_back(spelled(target, machine_code.front()));
+    } else if (has_machine_code && !machine_code_and_ptx.empty()) {
+      words.push_back(spelled(target, machine_code_and_ptx.front()));
+    } else {
+      if (has_machine_code) words.push_back(spelled(target, machine_code.front()));
+      words.push_back(spelled(target, ptx.front()));
+    }
+  }
+  return text("{}{}{}", prefix, join(words, separators.substr(0, 1)), ending);
 }
 
 Asked ListSyntax::read(std::string_view value, Backend backend) const {
-  if (!consume_prefix(value, prefix)) return {.malformed = {std::string(value)}};
+  if (!consume_prefix(value, prefix) || !consume_suffix(value, ending)) return {.malformed = {std::string(value)}};
   Asked asked;
   for (const std::string_view word : split(value, separators)) {
     if (includes(keywords, word)) {
@@ -58,7 +71,9 @@ Asked ListSyntax::read(std::string_view value, Backend backend) const {
     }
   }
   asked.codes = sorted_unique(asked.codes);
-  return asked;
+  if (adds_ptx == AddsPtx::to_newest && !asked.codes.empty())
+    asked.implied = {{asked.codes.back().target, CodeKind::ptx}};
+  return adds_ptx == AddsPtx::to_each ? with_implied_ptx(asked) : asked;
 }
 
 ListSyntax amd_list(std::string_view separators) {
@@ -68,10 +83,11 @@ ListSyntax amd_list(std::string_view separators) {
 Dialect list_dialect(Backend backend, const ListSyntax& syntax, CompilerUse compiler,
                      std::vector<ToolVariable> variables) {
   using Ptx = Limits::Ptx;
+  const bool gives_ptx = !syntax.machine_code_and_ptx.empty() || syntax.adds_ptx != ListSyntax::AddsPtx::never;
   return {.compiler = std::move(compiler),
-          .limits = {.ptx = !syntax.ptx.empty()                   ? Ptx::alone
-                            : syntax.machine_code_and_ptx.empty() ? Ptx::none
-                                                                  : Ptx::with_machine_code},
+          .limits = {.ptx = !syntax.ptx.empty() ? Ptx::alone
+                            : gives_ptx         ? Ptx::with_machine_code
+                                                : Ptx::none},
           .print = [syntax](const Plan& plan) { return syntax.print(plan); },
           .read = [syntax, backend](std::string_view value) { return syntax.read(value, backend); },
           .variables = std::move(variables)};

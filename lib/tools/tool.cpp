@@ -10,7 +10,7 @@
 namespace gpuarch {
 
 std::vector<Code> Asked::built() const {
-  std::vector<Code> all = codes;
+  std::vector<Code> all = replaced ? std::vector<Code>{} : codes;
   append(all, implied);
   return sorted_unique(all);
 }
@@ -26,6 +26,14 @@ Asked with_implied_ptx(Asked asked) {
   }
   return asked;
 }
+
+Asked as_specific(Asked asked) {
+  asked.implied = mapped(asked.codes, [](const Code& code) { return Code{variants_of(code.target.arch).back()}; });
+  asked.replaced = !asked.codes.empty();
+  return asked;
+}
+
+bool is_bare_chip(const Target& target) { return target == without_modes(target) && !target.arch.generic; }
 
 std::vector<std::string_view> variable_names(const Tool& tool) {
   std::vector<std::string_view> names;

@@ -19,6 +19,7 @@ struct Asked {
   bool native = false;
   bool open_ended = false;  ///< It holds a word such as `all`, whose meaning is the tool's own.
   std::vector<std::string> malformed = {};
+  bool replaced = false;  ///< It builds the implied code in place of what was asked for.
 
   std::vector<Code> built() const;
   bool is_silent() const { return *this == Asked{}; }
@@ -43,6 +44,8 @@ struct ToolVariable {
   /// For one that holds other flags too, which `env` leaves alone: those flags of a value, as they were typed.
   std::string (*other_flags)(std::string_view value) = nullptr;
   std::string_view vendor_word = {};  ///< For one that holds no targets, but this word for the vendor.
+  bool has_common_name =
+      false;  ///< Other programs read it in other ways, so a value that does not parse may be theirs.
 };
 
 /// A tool's way with one vendor's targets. Reading what it prints gives the plan back.
@@ -53,6 +56,7 @@ struct Dialect {
   PlanReader read = {};
   std::vector<ToolVariable> variables = {};
   std::vector<std::string_view> cache_entries = {};  ///< In `CMakeCache.txt`.
+  bool prints_cache_options = false;  ///< Its flags are `-DENTRY=VALUE` options for those entries, not one's value.
   /// Told nothing, it builds for the GPUs that it sees, else for its default in the catalog, else for its compiler's.
   bool looks_for_gpus = true;
   bool takes_compilers_default = false;
@@ -81,7 +85,8 @@ struct Tool {
   std::optional<Dialect> cuda = {};  ///< Nothing for a vendor that it does not serve.
   std::optional<Dialect> rocm = {};
   Detection detection = {};
-  bool is_common = false;  ///< `doctor` checks its compiler even where the tool is not found.
+  bool is_common = false;        ///< `doctor` checks its compiler even where the tool is not found.
+  bool only_when_named = false;  ///< `env` sets its variables only if `--for` names it.
   /// How to make it build something else, where setting its variables may not.
   std::string (*advice)(const Flags& flags) = nullptr;
   std::string_view ptxas_variable = {};  ///< Replaces the ptxas that it brings.
@@ -92,6 +97,12 @@ struct Tool {
 
 /// For a tool that adds PTX to each target's machine code.
 Asked with_implied_ptx(Asked asked);
+
+/// For a tool that builds the `a` target wherever there is one.
+Asked as_specific(Asked asked);
+
+/// The target has no mode, and is not a generic one.
+bool is_bare_chip(const Target& target);
 
 /// Of both vendors, each once.
 std::vector<std::string_view> variable_names(const Tool& tool);

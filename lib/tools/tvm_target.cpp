@@ -43,8 +43,7 @@ Dialect tvm_dialect(std::string_view tool, std::string_view amd_kind, CompilerUs
                 warp_size(target.arch, tool));
   };
   // `mcpu` goes to LLVM as a processor's name, and TVM links the device library of that number.
-  const auto takes = [](const Target& target) { return target == without_modes(target) && !target.arch.generic; };
-  return {std::move(compiler), {.takes = takes, .ptx = Limits::Ptx::none}, print, read_tvm_target};
+  return {std::move(compiler), {.takes = is_bare_chip, .ptx = Limits::Ptx::none}, print, read_tvm_target};
 }
 
 }  // namespace gpuarch

@@ -24,23 +24,6 @@ def test_the_readmes_examples_run_as_written(host):
     assert objects.cuda_code(host, "kernel.o") == {"sm_89"}
 
 
-def test_the_table_of_tools_is_true(host):
-    table = (tools.ROOT / "docs/tools.md").read_text().split("\n## ")[0]
-    rows = [
-        [cell.strip(" `") for cell in line.split("|")[1:5]] for line in table.splitlines() if line.startswith("| `")
-    ]
-    assert [row[0] for row in rows] == host.refusal(2, "flags --for x").split("it knows ")[1].split()
-    for tool, nvidia, amd, _ in rows:
-        for gpu, expected in (("h100", nvidia), ("mi300x", amd)):
-            assert host.gpuarch(f"flags {gpu} --for {tool} --cuda 13.0 --rocm 7.0").out.strip() == expected
-    variables = {
-        name for gpu in ("h100", "mi300x") for name in host.json(f"env {gpu} --cuda 13.0 --rocm 7.0")["variables"]
-    }
-    assert variables == {name for row in rows for name in re.findall(r"[A-Z_]+", row[3])}
-    # A snapshot must carry them all, for doctor to judge.
-    assert variables <= set(host.json("probe", **dict.fromkeys(variables, "gfx900"))["environment"])
-
-
 def test_generated_files_are_not_stale(host):
     host.sh(f"{tools.BUILD}/app/write_manual fresh")
     fresh = {

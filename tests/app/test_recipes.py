@@ -38,6 +38,39 @@ def test_cmake(host):
     assert objects.cuda_code(host, follow(host, documents.block(PAGE, "CMake", "sh"), "build/libk.a")) == {"sm_90a"}
 
 
+def test_llama_cpp(host):
+    # The project's own build takes many minutes, so this one only has its option.
+    host.write(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.22)\nproject(k NONE)\n"
+        "if(GGML_CUDA)\nenable_language(CUDA)\nadd_library(k kernel.cu)\nendif()\n",
+    )
+    script = documents.block(PAGE, "llama.cpp", "sh")
+    assert objects.cuda_code(host, follow(host, script, "build/libk.a")) == {"sm_90a"}
+    host.sh("rm -r build")
+    host.without_gpus().hip("gfx90a")
+    host.sh(script)
+    cache = (host.folder / "build/CMakeCache.txt").read_text()
+    assert "GGML_HIP:UNINITIALIZED=ON" in cache and "CMAKE_HIP_ARCHITECTURES:UNINITIALIZED=gfx90a" in cache
+
+
+@pytest.mark.heavy
+def test_meson(host):
+    host.activate("builders")
+    host.write("meson.build", documents.block(PAGE, "Meson", "meson"))
+    built = follow(host, "meson setup build >&2 && meson compile -C build", "build/libkernel.a.p/*.o")
+    assert objects.cuda_code(host, built) == {"sm_90a"}
+
+
+@pytest.mark.heavy
+def test_cibuildwheel_takes_the_list_for_its_container(host):
+    host.activate("builders")
+    host.write("setup.py", "")
+    host.write("bin/docker", "#!/bin/sh\nexit 1\n", program=True)
+    result = host.without_gpus().run("sh", "-c", documents.block(PAGE, "cibuildwheel", "sh"))
+    assert "TORCH_CUDA_ARCH_LIST=7.5;8.0;9.0+PTX" in result.out
+
+
 def test_docker(host):
     line = documents.block(PAGE, "Docker", "dockerfile").split("RUN ")[1]
     # An ARG that is not given is empty.

@@ -29,7 +29,7 @@ VARIABLES = [
     (H100, "TRITON_OVERRIDE_ARCH", "gfx942", STALE, "sm90", "sm90"),
     (H100, "TILELANG_DEFAULT_TARGET", "{kind: cuda}", MALFORMED, '{"kind": "cuda", "arch": "sm_90a"}', "auto"),
     (H100, "TILELANG_DEFAULT_TARGET", '{"arch": "sm_80"}', STALE, '{"kind": "cuda", "arch": "sm_90a"}', "{}"),
-    (H100, "HERMETIC_CUDA_COMPUTE_CAPABILITIES", "sm_80", STALE, "sm_90a", "sm_80,compute_90"),
+    (H100, "HERMETIC_CUDA_COMPUTE_CAPABILITIES", "sm_80", STALE, "sm_90", "sm_80,compute_90"),
     (H100, "TF_CUDA_COMPUTE_CAPABILITIES", "sm_80;sm_90", MALFORMED, "sm_80,sm_90", "8.0,9.0"),
     (H100, "NVCC_APPEND_FLAGS", "-O2 -arch sm_120", STALE, "-O2 -gencode=arch=compute_90a,code=sm_90a", "-O2"),
     (H100, "NVCC_PREPEND_FLAGS", "-arch=sm_52", REFUSED, "-gencode=arch=compute_90a,code=sm_90a", "-arch=sm_90"),

@@ -32,7 +32,7 @@ void check_is_plan(const Asked& asked, const Plan& plan) {
   CHECK(join(asked.malformed, " ") == "");
   if (asked.implied.empty()) CHECK(join(asked.codes, " ") == join(plan.codes, " "));
   // The tool builds more than it is asked for, so several plans have one spelling.
-  for (const Code& code : plan.codes) CHECK(includes(asked.built(), code));
+  for (const Code& code : plan.codes) CHECK((includes(asked.codes, code) || includes(asked.implied, code)));
   for (const Code& code : asked.codes) CHECK(includes(mapped(plan.targets(), &Target::arch), code.target.arch));
 }
 

@@ -160,14 +160,19 @@ Asked read_own(const std::string& value) {
 }  // namespace
 
 void check_arch_variables(const Context& context, Findings& findings) {
+  std::vector<std::string_view> checked;
   for (const Tool& tool : all_tools()) {
     for (const std::string_view name : variable_names(tool)) {
+      if (includes(checked, name)) continue;
+      checked.push_back(name);
       const auto served = filtered(backends, [&](Backend each) { return variable_named(tool, each, name) != nullptr; });
+      const ToolVariable& variable = *variable_named(tool, served.front(), name);
       const std::string value = context.variable(name);
-      check_variable(
-          {context, &tool, std::string(name), served.size() == 1 ? std::optional(served.front()) : std::nullopt, value,
-           read_value(*variable_named(tool, served.front(), name), *tool.dialect(served.front()), value)},
-          findings);
+      const Asked asked = read_value(variable, *tool.dialect(served.front()), value);
+      if (variable.has_common_name && !asked.malformed.empty()) continue;
+      check_variable({context, &tool, std::string(name),
+                      served.size() == 1 ? std::optional(served.front()) : std::nullopt, value, asked},
+                     findings);
     }
   }
   const std::string own = context.variable("GPUARCH_TARGETS");

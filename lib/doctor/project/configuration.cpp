@@ -30,7 +30,7 @@ bool is_some_compilers_default(const Context& context, const Target& target) {
 std::optional<Finding> cached_default(const Subject& subject) {
   const Trace& trace = subject.trace;
   if (!trace.follows_cache || trace.cached->given_by_user || trace.verdict == Verdict::native ||
-      subject.is_other_vendors())
+      subject.is_other_vendors() || trace.cache_tool->dialect(subject.backend())->prints_cache_options)
     return std::nullopt;
   const Vendor& vendor = vendor_of(subject.backend());
   const std::string& value = trace.cached->value;
@@ -90,6 +90,18 @@ std::optional<Finding> misses_gpu(const Subject& subject) {
                       fails ? "nothing that runs on" : "no machine code for", trace.shortfall->gpu)};
 }
 
+std::string cache_arguments(const Trace& trace, const Flags& flags) {
+  if (!trace.cache_tool->dialect(flags.plan.backend)->prints_cache_options)
+    return text("-D{}={}", trace.cache_variable, shell_quote(flags.text));
+  // An entry that the options do not replace would go on overriding them.
+  std::vector<std::string> words;
+  for (const std::string_view name : trace.cache_tool->dialect(flags.plan.backend)->cache_entries) {
+    if (!contains(flags.text, name)) words.push_back(text("-U{}", name));
+  }
+  append(words, mapped(split(flags.text, " "), shell_quote));
+  return join(words, " ");
+}
+
 std::string fix_for(const Subject& subject) {
   const auto& [context, folder, trace] = subject;
   const Backend backend = subject.backend();
@@ -107,8 +119,7 @@ std::string fix_for(const Subject& subject) {
     return text("# {} cannot build for the GPU: configure a new folder with {}", trace.toolchain.name,
                 other != nullptr ? shell_path(other->path) : fitting_releases(context, backend));
   }
-  if (by_cache)
-    return text("cmake -D{}={} {}", trace.cache_variable, shell_quote(flags->text), shell_path(folder.path));
+  if (by_cache) return text("cmake {} {}", cache_arguments(trace, *flags), shell_path(folder.path));
   return text("# {}build with {}", trace.cached ? "the project overrides the cache; have it " : "", flags->text);
 }
 

@@ -3,41 +3,64 @@
 namespace gpuarch::doctor {
 namespace {
 
-struct CacheVariable {
-  std::string name;
-  Backend backend;
-  const Tool& tool;
-
-  Asked read(const CacheEntry& entry) const { return tool.dialect(backend)->read(entry.value); }
-};
-
-std::vector<CacheVariable> cache_variables() {
-  std::vector<CacheVariable> all;
-  for (const Tool& tool : all_tools()) {
-    for (const Backend backend : backends) {
-      if (tool.dialect(backend) == nullptr) continue;
-      for (const std::string_view name : tool.dialect(backend)->cache_entries)
-        all.push_back({std::string(name), backend, tool});
-    }
-  }
-  return all;
-}
-
 const CacheEntry* cached(const BuildFolder& folder, const std::string& name) {
   return folder.cache && folder.cache->contains(name) ? &folder.cache->at(name) : nullptr;
 }
 
+struct CacheVariable {
+  std::string name;
+  Backend backend;
+  const Tool* tool;
+  const CacheEntry* entry;  ///< Null if the cache lacks it.
+  Asked asked = {};
+
+  bool is_a_projects() const { return tool->dialect(backend)->prints_cache_options; }
+};
+
+/// A project's entries make sense only together.
+std::string as_options(const Dialect& dialect, const BuildFolder& folder) {
+  std::string options;
+  for (const std::string_view name : dialect.cache_entries) {
+    if (const CacheEntry* entry = cached(folder, std::string(name)))
+      options += text("-D{}={} ", name, shell_quote(entry->value));
+  }
+  return options;
+}
+
+/// An entry that a project declares outranks CMake's own. One that only the user gave may be read by nothing.
+std::vector<CacheVariable> cache_variables(const BuildFolder& folder) {
+  std::vector<CacheVariable> all;
+  for (const Tool& tool : all_tools()) {
+    for (const Backend backend : backends) {
+      const Dialect* dialect = tool.dialect(backend);
+      if (dialect == nullptr) continue;
+      for (const std::string_view name : dialect->cache_entries) {
+        CacheVariable variable{std::string(name), backend, &tool, cached(folder, std::string(name))};
+        if (variable.entry != nullptr)
+          variable.asked =
+              dialect->read(variable.is_a_projects() ? as_options(*dialect, folder) : variable.entry->value);
+        if (!variable.is_a_projects() || !variable.asked.is_silent()) all.push_back(variable);
+      }
+    }
+  }
+  std::ranges::stable_sort(all, {}, [](const CacheVariable& each) {
+    return !each.is_a_projects() ? 1 : each.entry->given_by_user ? 2 : 0;
+  });
+  return all;
+}
+
 std::vector<SourceGroup> groups_in_cache(const BuildFolder& folder) {
   std::vector<SourceGroup> groups;
-  for (const CacheVariable& variable : cache_variables()) {
+  for (const CacheVariable& variable : cache_variables(folder)) {
     const Backend backend = variable.backend;
-    const CacheEntry* entry = cached(folder, variable.name);
-    if (entry == nullptr || includes(mapped(groups, &SourceGroup::backend), backend)) continue;
+    // With the variable off, the flags may come from anywhere.
+    if (variable.asked.is_silent() || includes(mapped(groups, &SourceGroup::backend), backend)) continue;
+    // CMake lists its own languages' commands, but not those of a project that runs nvcc itself.
+    if (folder.commands && (!variable.is_a_projects() || variable.entry->given_by_user)) continue;
     const CacheEntry* compiler = cached(folder, text("CMAKE_{}_COMPILER", vendor_of(backend).language));
     const std::string path = compiler != nullptr ? compiler->value : "";
     const CompilerKind kind = contains(path, "clang") ? CompilerKind::clang : vendor_of(backend).compiler;
-    // With the variable off, the flags may come from anywhere.
-    if (const Asked asked = variable.read(*entry); !asked.is_silent()) groups.push_back({kind, backend, path, asked});
+    groups.push_back({kind, backend, path, variable.asked});
   }
   return groups;
 }
@@ -92,21 +115,21 @@ void find_codes(const Context& context, Trace& trace) {
 
 void find_cache_entry(const BuildFolder& folder, Trace& trace) {
   const Asked& flags = trace.group.asked;
-  for (const CacheVariable& variable : cache_variables()) {
+  for (const CacheVariable& variable : cache_variables(folder)) {
     const std::string& name = variable.name;
     if (variable.backend != trace.group.backend) continue;
     if (trace.cache_variable.empty()) {
       trace.cache_variable = name;
-      trace.cache_tool = &variable.tool;
+      trace.cache_tool = variable.tool;
     }
-    const CacheEntry* entry = cached(folder, name);
+    const CacheEntry* entry = variable.entry;
     if (entry == nullptr) continue;
-    const Asked asked = variable.read(*entry);
+    const Asked& asked = variable.asked;
     trace.follows_cache = asked == flags || (!asked.codes.empty() && archs_of(asked.codes) == archs_of(flags.codes));
     if (trace.cached && !trace.follows_cache) continue;
     trace.cached = *entry;
     trace.cache_variable = name;
-    trace.cache_tool = &variable.tool;
+    trace.cache_tool = variable.tool;
     if (trace.follows_cache) return;
   }
 }
@@ -114,7 +137,8 @@ void find_cache_entry(const BuildFolder& folder, Trace& trace) {
 }  // namespace
 
 std::vector<Trace> trace_build(const Context& context, const BuildFolder& folder) {
-  const std::vector<SourceGroup> groups = folder.commands ? folder.commands->groups : groups_in_cache(folder);
+  const std::vector<SourceGroup> groups =
+      folder.commands && !folder.commands->groups.empty() ? folder.commands->groups : groups_in_cache(folder);
   // A project may build for both vendors, but one that builds for the other alone is of no use here.
   const bool serves_ours =
       std::ranges::any_of(groups, [&](const SourceGroup& each) { return !context.gpus_of(each.backend).empty(); });

@@ -1,25 +1,13 @@
-#include "support/format.hpp"
 #include "support/shell_words.hpp"
 #include "tools/compiler_flags.hpp"
 
 namespace gpuarch::known {
-namespace {
-
-// Never -arch=sm_90a: that also compiles plain compute_90 PTX, which rejects wgmma.
-std::string nvcc_text(const Plan& plan) {
-  return join(
-      mapped(plan.codes,
-             [](const Code& code) { return text("-gencode=arch={},code={}", Code{code.target, CodeKind::ptx}, code); }),
-      " ");
-}
-
-}  // namespace
 
 Tool nvcc() {
   return {.name = "nvcc",
           .rank = 10,
           .cuda = Dialect{.compiler = {CompilerKind::nvcc, {"PATH"}},
-                          .print = nvcc_text,
+                          .print = nvcc_flags,
                           .read = [](std::string_view flags) { return read_nvcc_flags(shell_words(flags)); },
                           .variables = {{.name = "NVCC_PREPEND_FLAGS", .other_flags = without_nvcc_targets},
                                         {.name = "NVCC_APPEND_FLAGS", .other_flags = without_nvcc_targets}},

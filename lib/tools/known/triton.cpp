@@ -8,8 +8,7 @@ namespace gpuarch::known {
 namespace {
 
 bool triton_takes(const Target& target) {
-  return target == without_modes(target) && target.variant != Variant::family && !target.arch.generic &&
-         target.arch == current_name(target.arch);
+  return is_bare_chip(target) && target.variant != Variant::family && target.arch == current_name(target.arch);
 }
 
 /// Triton takes a number, and itself builds the `a` target wherever there is one.
@@ -19,8 +18,7 @@ Asked read_triton_word(std::string_view word, std::string_view nvidia_pattern) {
   if (asked.codes.empty()) return asked;
   const Target& target = asked.codes.front().target;
   if (target.variant != Variant::plain) return {.malformed = {std::string(word)}};
-  asked.implied = {{variants_of(target.arch).back()}};
-  return asked;
+  return as_specific(asked);
 }
 
 /// It prints the three fields of a GPUTarget, as Triton's ahead-of-time compiler takes them.
@@ -30,7 +28,11 @@ Dialect triton_dialect(std::string_view backend_word, std::string_view in_target
     return text("{}:{}:{}", backend_word, spelled({arch}, in_target), warp_size(arch, "triton"));
   };
   return {.compiler = {},
-          .limits = {.takes = triton_takes, .ptx = Limits::Ptx::none, .one_target = true, .plain_only = true},
+          .limits = {.takes = triton_takes,
+                     .ptx = Limits::Ptx::none,
+                     .one_target = true,
+                     .plain_only = true,
+                     .makes_specific = true},
           .print = print,
           .read = [](std::string_view value) { return read_triton_word(after(value, ":", ":"), "{number}"); },
           .variables = {{"TRITON_OVERRIDE_ARCH",

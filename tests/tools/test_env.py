@@ -65,3 +65,15 @@ def test_hipcc_reads_its_variable(host):
         'vars=$(gpuarch env gfx906 gfx90a) && eval "$vars" && hipcc -### -x hip -fsyntax-only /dev/null 2>&1'
     )
     assert '"-target-cpu" "gfx906"' in steps and '"-target-cpu" "gfx90a"' in steps
+
+
+def test_a_variable_that_two_tools_share_is_set_once(host):
+    result = host.gpuarch("env mi300x --rocm 7.0 --for cupy,hipcc")
+    assert (result.out, result.err) == ("export HCC_AMDGPU_TARGET=gfx942\n", "")
+
+
+def test_tensorflow_gets_names_that_end_in_integers(host):
+    variables = host.json("env h100 b200 --cuda 13.0")["variables"]
+    assert (
+        variables["TF_CUDA_COMPUTE_CAPABILITIES"] == variables["HERMETIC_CUDA_COMPUTE_CAPABILITIES"] == "sm_90,sm_100"
+    )

@@ -52,7 +52,7 @@ def test_the_catalog_has_torchs_own_list():
         .split()
     )
     assert {f"sm_{name}" for name in theirs} == {
-        entry["target"] for entry in tools.catalog("tool_targets") if entry["tool"] == "torch"
+        target for run in tools.catalog("tool_releases") if run["tool"] == "torch" for target in run["takes_only"]
     }
 
 
@@ -113,3 +113,41 @@ kernel = triton.compile(triton.compiler.ASTSource(fill, {{"out": "*fp32"}}), tar
 print(json.dumps(kernel.asm["{stage}"]))
 """
     assert mark in python(host, "consumers", script, f"{gpu} --for triton")
+
+
+@pytest.mark.parametrize("prefix", ["sm_", "gfx"])
+def test_we_print_a_target_exactly_when_triton_compiles_for_it(host, prefix):
+    chips = {
+        entry["name"]: entry.get("warp_size", 32)
+        for entry in tools.catalog("architectures")
+        if entry["name"].startswith(prefix) and "generic" not in entry["name"]
+    }
+    script = f"""
+import triton, triton.language as tl
+from triton.backends.compiler import GPUTarget
+from triton.runtime.cache import triton_key
+
+@triton.jit
+def fill(out):
+    tl.store(out, 1.0)
+
+def compiles(target):
+    # Some targets abort the process.
+    if os.fork() == 0:
+        triton.compile(triton.compiler.ASTSource(fill, {{"out": "*fp32"}}), target=target)
+        os._exit(0)
+    return os.wait()[1] == 0
+
+triton_key()  # It hashes the whole of Triton, once.
+built = {{}}
+for name, warp in {chips!r}.items():
+    fields = ("cuda", int(name[3:]), warp) if name.startswith("sm_") else ("hip", name, warp)
+    built[name] = "%s:%s:%s" % fields if compiles(GPUTarget(*fields)) else ""
+print(json.dumps(built))
+"""
+    built = python(host, "consumers", script)
+    assert any(built.values()) and not all(built.values())
+    for name, fields in built.items():
+        printed = host.gpuarch(f"flags {name} --for triton --strict").out.strip()
+        # A renamed chip may be printed under the name that Triton knows.
+        assert printed == fields or (not fields and printed in built.values()), name
