@@ -78,14 +78,13 @@ gpuarch_c_library(archive archive.h REPOSITORY https://github.com/libarchive/lib
           libarchive/archive_entry_sparse.c libarchive/archive_entry_xattr.c libarchive/archive_read.c
           libarchive/archive_read_support_format_cpio.c libarchive/archive_read_support_format_tar.c
           libarchive/archive_string*.c libarchive/archive_util.c libarchive/archive_virtual.c
-          libarchive/archive_random.c
   INCLUDES libarchive DEFINITIONS PLATFORM_CONFIG_H=<${CMAKE_CURRENT_LIST_DIR}/libarchive-config.h>)
 gpuarch_c_library(lzma lzma.h REPOSITORY https://github.com/tukaani-project/xz.git TAG v5.8.1
   SOURCES src/liblzma/common/common.c src/liblzma/common/block_*decoder.c src/liblzma/common/block_util.c
           src/liblzma/common/filter_common.c src/liblzma/common/filter*_decoder.c src/liblzma/common/index_hash.c
           src/liblzma/common/stream_decoder.c src/liblzma/common/stream_flags_[cd]*.c src/liblzma/common/vli_[ds]*.c
           src/liblzma/check/check.c src/liblzma/check/crc??_fast.c src/liblzma/lz/lz_decoder.c
-          src/liblzma/lzma/lzma*_decoder.c src/liblzma/simple/simple_[cd]*coder.c src/liblzma/simple/simple_coder.c
+          src/liblzma/lzma/lzma*_decoder.c src/liblzma/simple/simple_decoder.c src/liblzma/simple/simple_coder.c
           src/liblzma/simple/x86.c
   INCLUDES src/liblzma/api src/common src/liblzma/common src/liblzma/check src/liblzma/lz src/liblzma/lzma
            src/liblzma/rangecoder src/liblzma/simple src/liblzma/delta

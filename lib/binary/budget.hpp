@@ -5,7 +5,7 @@
 
 namespace gpuarch::binary {
 
-struct Limits {
+struct ReadLimits {
   int nesting = 4;                         ///< Zip files and archives inside one another.
   std::uint64_t largest = 16ULL << 30;     ///< One decompressed member or bundle.
   std::uint64_t always_free = 2ULL << 30;  ///< Anything may expand to this much,
@@ -15,7 +15,7 @@ struct Limits {
 /// The work that one file on disk may cause, in bytes decompressed or examined. It keeps the time linear in the size.
 class Budget {
  public:
-  Budget(const Limits& limits, std::uint64_t file_size) : limits_(limits), allowed_(allowance(file_size)) {}
+  Budget(const ReadLimits& limits, std::uint64_t file_size) : limits_(limits), allowed_(allowance(file_size)) {}
 
   /// Throws `OverBudget` once all is spent. Safe from several threads.
   void spend(std::uint64_t bytes);
@@ -29,7 +29,7 @@ class Budget {
  private:
   std::uint64_t allowance(std::uint64_t stored) const { return limits_.always_free + limits_.ratio * stored; }
 
-  Limits limits_;
+  ReadLimits limits_;
   std::uint64_t allowed_;
   std::atomic<std::uint64_t> spent_ = 0;
 };

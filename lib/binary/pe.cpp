@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t pe_header_pointer = 0x3c;
 constexpr std::uint64_t coff_header_size = 20;
 constexpr std::uint64_t coff_section_size = 40;
+constexpr std::uint64_t coff_x86 = 0x14c;
 constexpr std::uint64_t coff_x86_64 = 0x8664;
 constexpr std::uint64_t coff_aarch64 = 0xaa64;
 /// The header of an object with many sections starts so. Versions 0 and 1 are imports and link-time code.
@@ -74,7 +75,7 @@ std::vector<std::string> read_imports(const Bytes& bytes, const PeLayout& layout
 
 std::string pe_processor(std::uint64_t machine) {
   switch (machine) {
-    case 0x14c: return "x86";
+    case coff_x86: return "x86";
     case coff_x86_64: return "x86_64";
     case coff_aarch64: return "aarch64";
     default: return text("PE machine {:#x}", machine);
@@ -117,8 +118,8 @@ bool starts_like_coff_object(std::string_view head) {
   if (head.size() < coff_header_size + coff_section_size) return false;
   const std::uint64_t machine = little_endian(head, 0, 2);
   const bool first_section_is_named = head[coff_header_size] == '.' || head[coff_header_size] == '/';
-  return (machine == coff_x86_64 || machine == coff_aarch64) && little_endian(head, 16, 2) == 0 &&
-         first_section_is_named;
+  return (machine == coff_x86 || machine == coff_x86_64 || machine == coff_aarch64) &&
+         little_endian(head, 16, 2) == 0 && first_section_is_named;
 }
 
 HostFile read_pe(const Bytes& bytes, const Reading& reading, CodeLedger& ledger) {

@@ -7,6 +7,7 @@
 #include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
+#include "targets/vendors.hpp"
 
 namespace gpuarch {
 
@@ -98,7 +99,7 @@ std::string kind_name(const Code& code) {
     case CodeKind::spirv: return "spirv";
     case CodeKind::machine: break;
   }
-  return code.target.arch.backend == Backend::cuda ? "cubin" : "amdgpu";
+  return std::string(vendor_of(code.target).machine_code);
 }
 
 std::string target_name(const Code& code) {

@@ -92,7 +92,7 @@ TEST_CASE("what claims to expand past the limits is refused unread") {
 
 TEST_CASE("members that are each within the limits share one budget") {
   const std::string padded = elf({{".data", std::string(900'000, '\0')}});
-  const Limits limits = {.always_free = 1'000'000, .ratio = 1};
+  const ReadLimits limits = {.always_free = 1'000'000, .ratio = 1};
   CHECK(found(zip({{"a.so", padded}}), limits).empty());
   CHECK_HAS(found(zip({{"a.so", padded}, {"b.so", padded}}), limits), "!reading it takes more than");
 }

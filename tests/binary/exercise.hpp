@@ -12,14 +12,14 @@
 
 namespace gpuarch::binary {
 
-inline std::vector<Inspection> read_all(std::string_view data, const Limits& limits = {}, int threads = 1) {
+inline std::vector<Inspection> read_all(std::string_view data, const ReadLimits& limits = {}, int threads = 1) {
   MemorySource source(data);
   Workers workers(threads);
   Budget budget(limits, data.size());
   return package::read_named("file", {source, data.size()}, {workers, budget});
 }
 
-inline Inspection read_memory(std::string_view data, const Limits& limits = {}, int threads = 1) {
+inline Inspection read_memory(std::string_view data, const ReadLimits& limits = {}, int threads = 1) {
   return read_all(data, limits, threads).front();
 }
 

@@ -135,7 +135,7 @@ inline std::string zip(const Parts& members, bool deflated = true) {
 }
 
 /// What reading gives, in short: `sm_80*2 compute_90*1`, with `|` between files, `?` for unread and `!` for a fault.
-inline std::string found(std::string_view data, const Limits& limits = {}, int threads = 1) {
+inline std::string found(std::string_view data, const ReadLimits& limits = {}, int threads = 1) {
   try {
     return join(mapped(read_memory(data, limits, threads).files,
                        [](const FileReport& file) {
