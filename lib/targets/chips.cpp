@@ -39,7 +39,8 @@ bool spells_chip(std::string_view model, std::string_view chip) {
 }
 
 std::vector<catalog::Product> chips_spelled(const ModelName& name, bool as_listed) {
-  if (name.product_brand || name.series != 0) return {};
+  constexpr int most_spaces = 2;  // gb 20 b
+  if (name.product_brand || name.series != 0 || std::ranges::count(name.model, ' ') > most_spaces) return {};
   const auto is_spelled = [&](std::string_view chip) { return spells_chip(name.model, chip); };
   return chips_where([&](const catalog::Chip& chip) {
     const bool is_named = is_spelled(chip.name) || std::ranges::any_of(chip.aliases, is_spelled) ||

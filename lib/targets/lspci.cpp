@@ -132,6 +132,8 @@ bool starts_with_pci_address(std::string_view line) {
 std::optional<LspciEntry> lspci_entry(std::string_view line) {
   line = line.substr(0, longest_entry);
   if (starts_with_pci_address(line)) return addressed_entry(line);
+  const auto opens_it = [&](const auto& vendor) { return line.starts_with(vendor.first); };
+  if (!contains(line, "[") && std::ranges::none_of(listed_vendors, opens_it)) return std::nullopt;
   const DeviceText device = device_text(line);
   if (!device.vendor && device.products.empty() && !(device.id && contains(line.substr(0, device.length), "[")))
     return std::nullopt;

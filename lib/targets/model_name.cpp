@@ -101,7 +101,10 @@ bool ModelName::may_be(std::string_view arch) const {
   return backends == 0 || backends == bit_of(parse_arch(arch).value().backend);
 }
 
-bool ModelName::has_model(std::string_view other) const { return squeezed_model(model) == squeezed_model(other); }
+bool ModelName::has_model(std::string_view other) const {
+  return !model.empty() && other.ends_with(model.back()) && other.starts_with(model.front()) &&
+         squeezed_model(model) == squeezed_model(other);
+}
 
 bool ModelName::drop_last(std::string_view kind) {
   std::size_t longest = 0;

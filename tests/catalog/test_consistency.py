@@ -42,6 +42,14 @@ def repeated(items):
     return [item for item, count in Counter(items).items() if count > 1]
 
 
+def keys(name, entry):
+    if name == "more_products":
+        return [(entry["arch"], product) for product in entry["names"]]
+    if name == "instance_types":
+        return entry["patterns"]
+    return [entry.get("name") or (entry["backend"], entry["version"])]
+
+
 def version(text):
     return tuple(int(part) for part in text.split("."))
 
@@ -89,7 +97,7 @@ def test_what_is_false_or_unknown_is_left_out(name):
 def test_nothing_is_listed_twice(name):
     entries = tools.catalog(name)
 
-    assert repeated(entry.get("name") or (entry["backend"], entry["version"]) for entry in entries) == []
+    assert repeated(key for entry in entries for key in keys(name, entry)) == []
     assert [value for entry in entries for value in entry.values() if isinstance(value, list) and repeated(value)] == []
 
 
@@ -132,6 +140,17 @@ def test_products_name_a_current_processor():
         arch = ARCHITECTURES[product["arch"]]
         assert "generation" in arch and "renamed_to" not in arch, product
         assert product.get("integrated") or not arch.get("integrated"), product
+
+
+def test_no_pci_id_is_of_two_chips():
+    ids = [
+        (chip["arch"].startswith("sm_"), device)
+        for chip in tools.catalog("chips")
+        for text in chip["pci_devices"]
+        for device in range(int(text[:4], 16), int(text[-4:], 16) + 1)
+    ]
+
+    assert repeated(ids) == []
 
 
 def test_no_product_is_spelled_like_an_architecture():
