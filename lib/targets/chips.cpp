@@ -96,7 +96,7 @@ std::vector<catalog::Product> chips_of_ryzen(const ModelName& name) {
   if (!name.model.starts_with("ryzen ")) return {};
   const std::vector<std::string_view> words = split(name.model, " ");
   const auto number = std::find_if(words.begin() + 1, words.end(), [](std::string_view word) {
-    return !is_of_kind("ryzen", word) && !(word.size() == 1 && is_digit(word.front()));
+    return !is_of_kind("ryzen", word) && !fits_pattern(word, "?");
   });
   const auto has_model = [&](const catalog::Chip& chip) {
     for (auto end = number; end != words.end();) {

@@ -32,15 +32,16 @@ std::pair<std::size_t, std::size_t> number_in(std::string_view model) {
 /// Only the names that hold the model's number, or its first letters, are taken apart: all would slow a run down.
 const std::vector<KnownName>& names_like(std::string_view model) {
   const auto [start, end] = number_in(model);
-  const std::string clue(start < end ? model.substr(start, end - start)
-                                     : model.substr(0, std::min<std::size_t>(model.find(' '), 3)));
+  const bool has_number = start < end;
+  const std::string clue(has_number ? model.substr(start, end - start)
+                                    : model.substr(0, std::min<std::size_t>(model.find(' '), 3)));
   thread_local std::map<std::string, std::vector<KnownName>> remembered;
   if (const auto found = remembered.find(clue); found != remembered.end()) return found->second;
 
   std::vector<KnownName> names;
   bool is_main = true;
   const auto consider = [&](std::string_view name, const catalog::Product& product) {
-    if (start < end ? contains(name, clue) : contains(lower(name), clue))
+    if (has_number ? contains(name, clue) : contains(lower(name), clue))
       names.push_back({model_name(lower(name)), &product, is_main});
   };
   for (const catalog::Product& product : every_product()) {
