@@ -38,9 +38,9 @@ std::vector<SetTargets> set_variables(const Tool& tool, std::optional<Backend> o
 }
 
 Wishes wishes_in(const SetTargets& set, const Tool& tool) {
-  if (!set.asked.malformed.empty()) {
-    throw Error(Failure::bad_input,
-                text("{}: {} cannot read {}", set.shown(), tool.name, excerpt(set.asked.malformed.front())),
+  // An empty entry, as after a last separator, hides no target.
+  if (const auto* word = find_first(set.asked.malformed, std::not_fn(&std::string::empty))) {
+    throw Error(Failure::bad_input, text("{}: {} cannot read {}", set.shown(), tool.name, excerpt(*word)),
                 "gpuarch doctor gives it in that tool's syntax");
   }
   Wishes wishes{.native = set.asked.native};

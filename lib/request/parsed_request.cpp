@@ -45,7 +45,7 @@ std::vector<const Tool*> parse_inherit(const Request& request) {
   const std::string names = request.inherit->empty() ? request.tool : *request.inherit;
   if (names.empty()) return mapped(backends, [](Backend backend) { return &default_tool(backend); });
   return mapped(split(names, ",; "), [](std::string_view name) {
-    const Tool& tool = parse_from("--inherit", [&] { return std::cref(named_tool(name)); });
+    const Tool& tool = named_tool(name);
     if (!variable_names(tool).empty()) return &tool;
     throw Error(Failure::bad_input, text("--inherit: {} reads its targets from no variable", tool.name),
                 "name another tool, as in --inherit=torch");

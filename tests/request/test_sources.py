@@ -71,6 +71,7 @@ def test_the_order_of_sources_under_inherit(host):
         ("--inherit=xla", "TF_CUDA_COMPUTE_CAPABILITIES", "sm_80,compute_90", "8.0;9.0+PTX"),
         ("--inherit=torch,cmake", "CUDAARCHS", "86-real", "8.6"),
         ("--inherit", "TORCH_CUDA_ARCH_LIST", "Turing;Ampere;9.0a", "7.5+PTX;8.0;8.6+PTX;9.0a"),
+        ("--inherit", "TORCH_CUDA_ARCH_LIST", "8.0; 9.0;", "8.0;9.0"),
         ("--inherit", "PYTORCH_ROCM_ARCH", "gfx90a;gfx942", "gfx90a;gfx942"),
     ],
 )
