@@ -28,7 +28,7 @@ std::vector<std::string_view> cells_of(std::string_view line, char separator) {
   return cells;
 }
 
-/// `gpu_name` and `GPU Name` are `name`, but `Host Name` is not.
+/// `gpu_name` and `GPU Name` are `name`, and so come before `Host Name`.
 std::string title_of(std::string_view cell) {
   std::string title = join(mapped(words_of(cell), &Word::text), "_");
   std::string_view rest = title;
@@ -85,6 +85,8 @@ bool CsvColumns::read_header(std::string_view line) {
   const std::vector<std::string> titles = mapped(cells, title_of);
   auto title = std::ranges::find(titles, capability_title);
   if (title == titles.end()) title = std::ranges::find(titles, name_title);
+  if (title == titles.end())
+    title = std::ranges::find_if(titles, [](const std::string& each) { return each.ends_with("_name"); });
   const auto is_target = [](std::string_view cell) { return targets_spelled_by(cell).has_value(); };
   if (title == titles.end() || std::ranges::any_of(cells, is_target)) return false;
   column_ = static_cast<std::size_t>(title - titles.begin());

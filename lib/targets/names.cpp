@@ -40,8 +40,8 @@ std::optional<std::string> field_of(const Target& target, std::string_view field
   if (field == "name") return to_string(target);
   if (field == "number") return number(target);
   if (field == "dotted") return dotted(target);
-  const std::string major = std::to_string(target.arch.major);
-  const std::string minor = target.arch.generic ? "" : std::to_string(target.arch.minor);
+  std::string major = std::to_string(target.arch.major);
+  std::string minor = target.arch.generic ? "" : std::to_string(target.arch.minor);
   if (field == "major") return major;
   if (field == "minor") return minor;
   return field == "suffix" ? std::optional(number(target).substr(major.size() + minor.size())) : std::nullopt;

@@ -39,6 +39,7 @@ TEST_CASE("a comment is no header, and either ends with its list") {
   CHECK(targets_of({"a100 # training", "h100"}) == "sm_80 sm_90");
   CHECK(targets_of({"name, memory.total [MiB]\nNVIDIA L4, 23034 MiB", "v100,t4"}) == "sm_70 sm_75 sm_89");
   CHECK(targets_of({"name, memory.total [MiB]\nNVIDIA L4, 23034 MiB\nv100,t4"}) == "sm_70 sm_75 sm_89");
+  CHECK(targets_of({"Host Name,GPU Name\nn1,Tesla T4", "Card name;Count\nNVIDIA L4;80"}) == "sm_75 sm_89");
   CHECK_HAS(targets_of({"v100, name\nt4, a100"}), "2: ");
 }
 
