@@ -4,6 +4,7 @@
 
 #include "check/checked_input.hpp"
 #include "check/release_gate.hpp"
+#include "check/typed_names.hpp"
 #include "gpuarch/error.hpp"
 #include "request/inquiry.hpp"
 #include "support/format.hpp"
@@ -34,6 +35,15 @@ std::vector<NamedDestination> destinations_of(Inquiry& inquiry) {
   return named;
 }
 
+std::vector<JudgedGpu> judged_gpus(const std::vector<NamedDestination>& named, const Request& request) {
+  const auto typed =
+      judging::typed_names(text("{}\n{}", request.targets.value_or(""), join(request.more_targets, "\n")));
+  return mapped(named, [&](const NamedDestination& one) {
+    const auto as_typed = typed.find(one.destination.gpu.target);
+    return JudgedGpu{one.destination.gpu, as_typed == typed.end() ? one.name : as_typed->second};
+  });
+}
+
 judging::Reach reach_of(const CheckRequest& request, const Inquiry& inquiry) {
   if (request.no_deps) return judging::Reach::none;
   return inquiry.is_this_machine() ? judging::Reach::this_machine : judging::Reach::run_path;
@@ -57,7 +67,7 @@ CheckResult answer_check(const CheckRequest& request, Inquiry& inquiry) {
   for (const std::string& warning : read.warnings) inquiry.notes().warn(warning);
 
   CheckResult result;
-  result.gpus = mapped(named, [](const NamedDestination& one) { return JudgedGpu{one.destination.gpu, one.name}; });
+  result.gpus = judged_gpus(named, request.gpus);
   for (Inspection& inspection : read.value) {
     const CheckedInput& input = result.inputs.emplace_back(
         judging::checked(std::move(inspection), mapped(named, &NamedDestination::destination),

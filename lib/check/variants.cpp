@@ -59,9 +59,8 @@ void mark_for_others(const Members& members, const Target& chip) {
   bool some_would_run = false;
   for (const Member* member : members) {
     const Assessment& own = member->assessment;
-    if (member->incidental ||
-        !(runs(own.verdict) || (own.verdict == CheckVerdict::no && own.obstacle != Obstacle::chip)))
-      continue;
+    const bool lacks_only_driver = own.verdict == CheckVerdict::no && own.obstacle != Obstacle::chip;
+    if (member->incidental || (!runs(own.verdict) && !lacks_only_driver)) continue;
     some_would_run = some_would_run || has_kernels(*member->file);
     const Assessment*& best = best_of_shape.try_emplace(without_numbers(member->path), &own).first->second;
     if (preference(own) < preference(*best)) best = &own;

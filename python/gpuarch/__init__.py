@@ -4,11 +4,12 @@ Each function is the command of its name, and each keyword the option of its nam
 is `--for`.
 """
 
-from ._check import CheckResult, check
+from ._check import CheckedFile, CheckedInput, CheckedPackage, CheckResult, Judgement, LinkedLibrary, Requirement, check
 from ._doctor import CompiledSources, Diagnosis, Finding, ToolDefault, doctor
 from ._extension import compile_args
 from ._flags import env, flags
 from ._info import DataType, Feature, Profile, has_features, info, list_archs
+from ._inspect import CodeTally, FileReport, Inspection, InstalledPackage, inspect
 from ._machine import arch, backend, probe
 from ._matrix import MatrixRow, matrix
 from ._program import (
@@ -33,18 +34,28 @@ __all__ = [
     "BadInputError",
     "CannotBuildError",
     "CheckResult",
+    "CheckedFile",
+    "CheckedInput",
+    "CheckedPackage",
+    "CodeTally",
     "CompiledSources",
     "DataType",
     "Diagnosis",
     "DriverError",
     "Error",
     "Feature",
+    "FileReport",
     "Finding",
     "GpuarchWarning",
+    "Inspection",
+    "InstalledPackage",
+    "Judgement",
+    "LinkedLibrary",
     "MatrixRow",
     "NoGpuError",
     "NothingToBuildError",
     "Profile",
+    "Requirement",
     "ToolDefault",
     "arch",
     "backend",
@@ -56,6 +67,7 @@ __all__ = [
     "flags",
     "has_features",
     "info",
+    "inspect",
     "list_archs",
     "matrix",
     "probe",

@@ -1,5 +1,7 @@
 """`check`: verdicts, exit codes and advice, on files from the real tools."""
 
+import re
+
 import pytest
 from binary import samples
 from binary.reports import nvidia_tools, verdicts
@@ -109,3 +111,8 @@ def test_with_no_gpu_there_is_no_verdict(gpuarch, library, machine):
     answer = gpuarch("check", library("k.so", "sm_80"), "--from", machine("13.0"), status=3)
     assert answer.out == ""
     assert "--on" in answer.err
+
+
+def test_columns_carry_the_names_that_were_typed(gpuarch, library):
+    out = gpuarch("check", library("k.so", "compute_75"), "--on", "t4 12.0, RTX 4090 # ours", "--on", "hopper").out
+    assert re.split("  +", out.splitlines()[0]) == ["FILE", "t4", "12.0", "RTX 4090", "hopper"]
