@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import documents, objects, tools
 
-PAGE = "docs/installing.md"
+PAGE = "docs/library.md"
 H100_FLAGS = "-gencode=arch=compute_90a,code=sm_90a\n"
 
 THREADS = """
@@ -24,7 +24,28 @@ int main() {
 }
 """
 
+COMMANDS = """
+#include <gpuarch/gpuarch.hpp>
+#include <iostream>
+int main() {
+  gpuarch::Request request{.targets = "a100 # training", .cuda = "13.0", .more_targets = {"h100"}};
+  std::cout << gpuarch::env(request, {"torch"}).value.variables.at(0).value << ' '
+            << gpuarch::info(request).value.at(1).generation << ' '
+            << gpuarch::list_archs(request).value.at(0).title << ' '
+            << gpuarch::matrix(request).value.at(0).name << ' '
+            << gpuarch::diagnose(request).value.gpus.size() << ' ';
+  request.supports = "10.0a";
+  try {
+    gpuarch::flags(request);
+  } catch (const gpuarch::NothingToBuild& nothing) {
+    std::cout << nothing.skipped().size() << '\\n';
+  }
+}
+"""
+
 USES_LIBRARY = """
+add_executable(commands commands.cpp)
+target_link_libraries(commands gpuarch::gpuarch)
 add_executable(example example.cpp)
 add_executable(threads threads.cpp)
 target_link_libraries(example gpuarch::gpuarch)
@@ -92,13 +113,15 @@ def oldest_tools():
 def write_project(host, finding="find_package(gpuarch REQUIRED)"):
     project = documents.block(PAGE, "CMake", "cmake").replace("find_package(gpuarch REQUIRED)", finding)
     host.write("CMakeLists.txt", project + USES_LIBRARY)
-    host.write("example.cpp", documents.block(PAGE, "The C++ library", "cpp"))
+    host.write("example.cpp", documents.block(PAGE, "C++", "cpp"))
     host.write("threads.cpp", THREADS)
+    host.write("commands.cpp", COMMANDS)
 
 
 def check_project(host):
     assert objects.cuda_code(host, "build/libkernels.a") == {"sm_90a"}
     assert host.sh("build/example") == "--gpu-architecture=sm_90a\n"
+    assert host.sh("build/commands") == "8.0;9.0a hopper sm_75 cuda-13.0 2 2\n"
     assert host.sh("build/threads") == H100_FLAGS * 16
     host.cuda()
     assert host.run("build/example").code == 3
@@ -157,7 +180,7 @@ def check_pip_install(host, source, **variables):
     tools.run_outside(host.folder / "venv/bin/pip", "install", "-q", source, **variables)
     assert (host.folder / "venv/bin/gpuarch").read_bytes().startswith(b"\x7fELF")
     host.sh(". venv/bin/activate && flags=$(gpuarch flags) && nvcc $flags -c kernel.cu")
-    assert host.run("venv/bin/python", "-c", documents.block(PAGE, "pip", "python")).out == "cuda\n['sm_90'] 9.0a\n"
+    assert host.run("venv/bin/python", "-c", documents.block(PAGE, "Python", "python")).out == "cuda\n['sm_90'] 9.0a\n"
     result = host.run("venv/bin/python", "-c", USES_MODULE)
     assert result.code == 0, result.err
     assert next(host.folder.glob("venv/lib/*/site-packages/gpuarch/py.typed"))
