@@ -69,7 +69,7 @@ struct DataType {
   Names matrix_features;  ///< A target with any of these multiplies it on matrix units.
 };
 
-/// A target that a build tool takes, for the tools that take only those of a fixed list.
+/// A target whose name in a build tool follows no rule.
 struct ToolTarget {
   std::string_view tool;
   std::string_view target;

@@ -48,7 +48,7 @@ std::vector<std::string> child_variables(const std::vector<std::string>& changes
 }
 
 /// Returns an errno. The child leads a process group, so that one signal reaches whatever it starts.
-int spawn(const Command& command, int output, pid_t& child) {
+int spawn(const Launch& launch, int output, pid_t& child) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
@@ -63,8 +63,8 @@ int spawn(const Command& command, int output, pid_t& child) {
   posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-  std::vector<std::string> arguments = command.arguments;
-  std::vector<std::string> variables = child_variables(command.variables);
+  std::vector<std::string> arguments = launch.arguments;
+  std::vector<std::string> variables = child_variables(launch.variables);
   const int error = posix_spawn(&child, arguments.front().c_str(), &actions, &attributes, pointers_to(arguments).data(),
                                 pointers_to(variables).data());
   posix_spawnattr_destroy(&attributes);
@@ -103,12 +103,12 @@ Outcome not_started(int error) {
 
 }  // namespace
 
-Outcome run(const Command& command, const Deadline& deadline) {
+Outcome run(const Launch& launch, const Deadline& deadline) {
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) return not_started(errno);
   Descriptor pipe(ends[0]);
   pid_t child = 0;
-  if (const int error = spawn(command, Descriptor(ends[1]).get(), child)) return not_started(error);
+  if (const int error = spawn(launch, Descriptor(ends[1]).get(), child)) return not_started(error);
 
   // The child's end is what we wait for, not the pipe's: something that it started may keep the pipe open.
   std::string output;
@@ -121,7 +121,7 @@ Outcome run(const Command& command, const Deadline& deadline) {
       if (!kill_and_reap(child)) story += text(", and its process {} could not be killed", child);
       return {Outcome::End::timed_out, 0, output, story};
     }
-    if (spent >= 3s && !std::exchange(told, true)) deadline.on_slow(command.title);
+    if (spent >= 3s && !std::exchange(told, true)) deadline.on_slow(launch.title);
     if (pipe) {
       collect(pipe, output, 20);
     } else {

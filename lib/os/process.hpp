@@ -10,12 +10,12 @@ namespace gpuarch::os {
 /// How long children may take. One value serves all the children that make up one answer.
 struct Deadline {
   std::chrono::duration<double> allowed;
-  /// Told once, with the command's title, when a child has taken three seconds. Called from any thread.
+  /// Told once, with its title, when a child has taken three seconds. Called from any thread.
   std::function<void(const std::string&)> on_slow = {};
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 
-struct Command {
+struct Launch {
   std::string title;
   std::vector<std::string> arguments;       ///< The first is the program's path.
   std::vector<std::string> variables = {};  ///< Changes to ours: `NAME=value` sets one, and `NAME` removes it.
@@ -33,7 +33,7 @@ struct Outcome {
 
 /// Runs a child that shares neither stdin, stdout nor stderr with us. At the deadline it is killed with all that it
 /// started. Safe in a threaded program.
-Outcome run(const Command& command, const Deadline& deadline);
+Outcome run(const Launch& launch, const Deadline& deadline);
 
 /// For a helper to call first: it will die with its parent, and what libraries print will go nowhere. Returns the
 /// descriptor that now leads to the parent.

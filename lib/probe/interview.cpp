@@ -25,7 +25,7 @@ std::string hipcc_flags_without_targets() {
 os::Outcome Interview::attempt(const std::vector<std::string>& arguments,
                                const std::vector<std::string>& variables) const {
   // With no target named, hipcc starts the driver to look for one.
-  os::Command command{
+  os::Launch command{
       program,
       {program},
       {"LC_ALL=C", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "HCC_AMDGPU_TARGET=gfx900",

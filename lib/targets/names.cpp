@@ -153,8 +153,7 @@ std::string to_string(const Target& target) {
 std::string to_string(const Code& code) {
   switch (code.kind) {
     case CodeKind::ptx: return "compute_" + number(code.target);
-    case CodeKind::lto:
-      return code.target.arch.backend == Backend::cuda ? "lto_" + number(code.target) : to_string(code.target);
+    case CodeKind::lto: return vendor_of(code.target).has_ptx ? "lto_" + number(code.target) : to_string(code.target);
     case CodeKind::spirv: return "amdgcnspirv";
     case CodeKind::machine: break;
   }

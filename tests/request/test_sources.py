@@ -44,7 +44,7 @@ def test_a_driver_that_is_unclear_unknown_or_needless_is_said_to_be(host):
 
 def test_further_spellings(host):
     assert host.answer("flags 12.1 --cuda 12 --for PyTorch") == "12.1"
-    assert host.answer("flags b200 --cuda cu128 --for jax") == "sm_100a"
+    assert host.answer("flags b200 --cuda cu128 --for jax") == "sm_100"
     assert host.json("flags h100 --cuda 12.4.1")["compiler"]["name"] == "CUDA 12.4"
 
 

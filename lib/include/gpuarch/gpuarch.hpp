@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpuarch/answered.hpp"
+#include "gpuarch/check.hpp"
 #include "gpuarch/doctor.hpp"
 #include "gpuarch/error.hpp"
 #include "gpuarch/info.hpp"

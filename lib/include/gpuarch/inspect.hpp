@@ -10,7 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "gpuarch/gpuarch.hpp"
+#include "gpuarch/answered.hpp"
+#include "gpuarch/error.hpp"
+#include "gpuarch/target.hpp"
 
 namespace gpuarch {
 
