@@ -84,6 +84,7 @@ Command list_command();
 Command matrix_command();
 Command inspect_command();
 Command check_command();
+Command pick_command();
 Command doctor_command();
 
 inline constexpr std::string_view tagline = "find a machine's NVIDIA and AMD GPUs, and say what to compile for";

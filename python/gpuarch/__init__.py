@@ -12,6 +12,7 @@ from ._info import DataType, Feature, Profile, has_features, info, list_archs
 from ._inspect import CodeTally, FileReport, Inspection, InstalledPackage, inspect
 from ._machine import arch, backend, probe
 from ._matrix import MatrixRow, matrix
+from ._pick import NoBuildError, OfficialBuild, pick
 from ._program import (
     BadInputError,
     CannotBuildError,
@@ -52,8 +53,10 @@ __all__ = [
     "Judgement",
     "LinkedLibrary",
     "MatrixRow",
+    "NoBuildError",
     "NoGpuError",
     "NothingToBuildError",
+    "OfficialBuild",
     "Profile",
     "Requirement",
     "ToolDefault",
@@ -70,5 +73,6 @@ __all__ = [
     "inspect",
     "list_archs",
     "matrix",
+    "pick",
     "probe",
 ]

@@ -96,13 +96,13 @@ MESSAGES = [
     (
         "RTX 5090 with CUDA capability sm_120 is not compatible with the current PyTorch installation.",
         "log-torch-lacks-gpu",
-        "CUDA 12.8",
+        "pip install torch==",
         "CUDA capability sm_120",
     ),
     (
         "AssertionError: Torch not compiled with CUDA enabled",
         "log-torch-without-gpu",
-        "install a torch",
+        "pip install torch==",
         "Torch not compiled with flash attention",
     ),
     (

@@ -1,5 +1,6 @@
 #include "doctor/fixes.hpp"
 #include "doctor/log/clue.hpp"
+#include "doctor/torch_advice.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::doctor::run_time {
@@ -35,8 +36,10 @@ std::optional<Finding> torch_lacks_gpu(const Clue& clue) {
                  Severity::error,
                  text("that torch is not built for {}", gpu),
                  {},
-                 text("# install a torch that is built for {}{}", gpu,
-                      clue.target ? " with " + fitting_releases(of_log, clue.backend) : "")};
+                 official_torch(of_log, clue.backend)
+                     .value_or(text("# install a torch that is built for {}{}", gpu,
+                                    clue.target ? " with " + fitting_releases(of_log, clue.backend)
+                                                : ": gpuarch pick torch says which"))};
 }
 
 std::optional<Finding> torch_without_gpu(const Clue& clue) {
@@ -44,8 +47,10 @@ std::optional<Finding> torch_without_gpu(const Clue& clue) {
                  Severity::error,
                  "that torch is built for the CPU alone",
                  {},
-                 text("# install a torch that is built with {}",
-                      clue.gpus().empty() ? "CUDA or ROCm" : fitting_releases(clue.context, clue.backend))};
+                 official_torch(clue.context, clue.backend)
+                     .value_or(text("# install a torch that is built with {}",
+                                    clue.gpus().empty() ? "CUDA or ROCm: gpuarch pick torch says which"
+                                                        : fitting_releases(clue.context, clue.backend)))};
 }
 
 std::optional<Finding> torch_toolkit(const Clue& /*clue*/) {

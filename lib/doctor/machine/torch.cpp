@@ -1,11 +1,13 @@
 #include "doctor/fixes.hpp"
 #include "doctor/machine/rules.hpp"
+#include "doctor/torch_advice.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::doctor {
 namespace {
 
 std::string reinstall(const Context& context, Backend backend) {
+  if (const auto command = official_torch(context, backend)) return *command;
   const std::vector<Target> targets =
       sorted_unique(mapped(context.gpus_of(backend), [](const Wish& gpu) { return Target{gpu.target.arch}; }));
   return text("# install a torch that is built for {} with {}", join(targets, " and "),
@@ -28,11 +30,12 @@ std::optional<Finding> newer_than_driver(const Context& context, const Torch& to
   const auto driver = context.cuda_driver();
   if (torch.backend != Backend::cuda || context.driver_obstacle(torch.toolkit) != Obstacle::runtime)
     return std::nullopt;
+
   return Finding{"torch-newer-than-driver",
                  Severity::error,
                  text("torch is built with CUDA {}, and the driver supports {}", *torch.toolkit, *driver),
                  {},
-                 text("{}, or {}", reinstall(context, Backend::cuda), driver_for(*torch.toolkit)),
+                 text("{}; or install {}", reinstall(context, Backend::cuda), driver_for(*torch.toolkit)),
                  Backend::cuda};
 }
 

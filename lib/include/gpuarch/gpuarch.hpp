@@ -14,6 +14,7 @@
 #include "gpuarch/inspect.hpp"
 #include "gpuarch/machine.hpp"
 #include "gpuarch/matrix.hpp"
+#include "gpuarch/pick.hpp"
 #include "gpuarch/request.hpp"
 #include "gpuarch/skipped.hpp"
 #include "gpuarch/target.hpp"

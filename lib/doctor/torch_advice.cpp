@@ -1,0 +1,16 @@
+#include "doctor/torch_advice.hpp"
+
+#include "pick/advice.hpp"
+
+namespace gpuarch::doctor {
+
+std::optional<std::string> official_torch(const Context& context, Backend backend) {
+  const std::optional<Torch>& installed = context.system().torch;
+  const auto gpus =
+      mapped(context.gpus_of(backend), [&](const Wish& gpu) { return Destination{context.gpu_for(gpu)}; });
+  const auto command = picking::install_command({"torch", installed ? installed->version : ""}, gpus);
+  if (!command) return std::nullopt;
+  return *command + "  # torchvision and torchaudio must match: gpuarch pick takes them too";
+}
+
+}  // namespace gpuarch::doctor

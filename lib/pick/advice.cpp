@@ -1,0 +1,57 @@
+#include "pick/advice.hpp"
+
+#include "pick/selection.hpp"
+#include "support/format.hpp"
+#include "support/quote.hpp"
+#include "support/ranges.hpp"
+
+namespace gpuarch::picking {
+namespace {
+
+Order order_like(const std::string& package, const std::vector<std::string>& projects) {
+  Order order{{package}, {}, offers_of(package)};
+  for (const std::string& name : projects) {
+    const auto is_it = [&](const catalog::Follower& each) { return each.name == name && each.leader == package; };
+    if (std::ranges::any_of(catalog::followers(), is_it)) order.followers.push_back({name});
+  }
+  return order;
+}
+
+Order of_same_version(Order order, const std::string& name, const std::string& installed) {
+  const auto version = parse_version(installed.substr(0, installed.find('+')));
+  Requirement* follower = find_first(order.followers, [&](const Requirement& each) { return each.name == name; });
+  if (version)
+    (follower != nullptr ? *follower : order.leader).numbers = {version->major, version->minor,
+                                                                version->patch.value_or(0)};
+  return order;
+}
+
+}  // namespace
+
+std::optional<std::string> install_command(const InstalledProject& project, const std::vector<Destination>& gpus,
+                                           std::optional<Platform> platform) {
+  const std::string name = normal_name(project.name);
+  const std::string package = package_of_project(name);
+  if (package.empty() || gpus.empty() || !platform) return std::nullopt;
+  std::vector<std::string> projects = mapped(project.beside, normal_name);
+  projects.push_back(name);
+  projects = sorted_unique(projects);
+
+  const Order any_version = order_like(package, projects);
+  for (const Order& order : {of_same_version(any_version, name, project.version), any_version}) {
+    const auto best = best_trial(order, {gpus, *platform});
+    if (!best || best->verdict == Verdict::unknown) continue;
+    if (order.is_pinned() && project.toolkit && best->offer->build.toolkit == project.toolkit) return std::nullopt;
+    // pip leaves a build of another name in place, and the two would clash.
+    const catalog::Wheel& wheel = *best->offer->wheel;
+    const auto stale = filtered(projects, [&](const std::string& each) {
+      return package_of_project(each) == package && each != project_of(wheel) && !includes(wheel.parts, each) &&
+             !includes(mapped(order.followers, &Requirement::name), each);
+    });
+    return text("{}pip install {}", stale.empty() ? "" : text("pip uninstall -y {} && ", join(stale, " ")),
+                join(mapped(order.build_of(*best->offer, *platform).pip, shell_quote), " "));
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpuarch::picking

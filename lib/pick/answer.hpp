@@ -1,0 +1,11 @@
+#pragma once
+
+#include "pick/selection.hpp"
+#include "support/notes.hpp"
+
+namespace gpuarch::picking {
+
+/// The best build with all that should be said of it, or else why there is none and what would help.
+Picked answer_order(const Order& order, Site site, bool tag_alone, Notes& notes);
+
+}  // namespace gpuarch::picking

@@ -1,0 +1,193 @@
+"""Which official build is chosen, and what is said where there is none."""
+
+import json
+
+import jsonschema
+import pytest
+from support import tools
+from support.host import snapshot
+
+INDEX = "https://download.pytorch.org/whl"
+NEWEST = max(
+    (version for each in tools.catalog("wheels") if each["package"] == "torch" for version in each["versions"]),
+    key=lambda version: tuple(map(int, version.split("."))),
+)
+
+
+def pick(host, line, **options):
+    platform = [] if "--platform" in line else ["--platform", "linux-x86_64"]
+    return host.gpuarch(f"pick {line}", *platform, **options)
+
+
+def chosen(host, line, **options):
+    build = pick(host, f"{line} --json", **options).json["build"]
+    return build and f"{build['version']} {build['tag']}"
+
+
+def no(host, line):
+    result = pick(host, line)
+    assert (result.code, result.out) == (1, "")
+    return result.err
+
+
+@pytest.mark.parametrize(
+    ("line", "build"),
+    [
+        ("torch==2.7.1 --on 'GTX 1080 Ti' --driver 12.8", "2.7.1 cu126"),
+        ("torch==2.10.0 --on v100 --driver 580", "2.10.0 cu128"),
+        ("torch==2.11.0 --on v100 --driver 580", "2.11.0 cu126"),
+        ("torch==2.11.0 --on h100 --driver 580", "2.11.0 cu130"),
+        ("torch==2.11.0 --on h100 --driver 535", "2.11.0 cu128"),
+        ("torch --on v100 --driver 580", "2.14.1 cu126"),
+        ("torch --on b200 --driver 570", "2.11.0 cu128"),
+        ("torch --on v100,b200 --driver 580", "2.10.0 cu128"),
+        ("torch --on a100 --driver 470", "2.7.1 cu118"),
+        ("torch --on k80 --driver 470", "2.6.0 cu118"),
+        ("torch==2.9.1 --on gb10 --driver 580 --platform linux-aarch64", "2.9.1 cu130"),
+        ("torch==2.9.1 --on mi300x", "2.9.1 rocm6.4"),
+        ("torch==2.11.0 --on mi300x --driver 6.2", "2.11.0 rocm7.2"),  # It brings its own HIP.
+        ("torch==2.9.1 --on mi355x", None),
+        ("torch --on mi300x --platform windows-x86_64", None),
+        ("jax==0.7.2 --on v100 --driver 580", "0.7.2 cuda12"),
+        ("jax==0.7.2 --on h100 --driver 580", "0.7.2 cuda13"),
+        ("jax --on h100 --platform windows-x86_64", None),
+        ("cupy==14.2.0 --on h100 --driver 580", "14.2.0 cuda13x"),
+        ("cupy==14.2.0 --on h100 --driver 570", "14.2.0 cuda12x"),
+        ("cupy --on a100 --driver 470", "13.6.0 cuda11x"),
+        ("cupy --on mi300x --driver 6.4", None),
+        ("onnxruntime==1.32.0 --on b200", None),
+        ("onnxruntime==1.32.0 --on b200 --platform linux-aarch64", "1.32.0 cuda13"),
+        ("cuda-image --on h100 --driver 535", "12.2.2 cu122"),
+        ("cuda-image --on h100 --driver 12.5", "12.5.1 cu125"),
+        ("cuda-image --on v100 --driver 580", "12.9.2 cu129"),
+        ("cuda-image==12.4 --on h100", "12.4.1 cu124"),
+        ("rocm-image==6 --on mi300x", "6.4.4 rocm6.4"),
+    ],
+)
+def test_the_choice(host, line, build):
+    assert chosen(host, line) == build
+
+
+@pytest.mark.parametrize(
+    ("line", "printed"),
+    [
+        ("torch==2.8.0", f"torch==2.8.0+cu129 --index-url {INDEX}/cu129"),
+        ("torch==2.8.0 --format tag", "cu129"),
+        ("torchvision==0.22.1", f"torch==2.7.1+cu128 torchvision==0.22.1+cu128 --index-url {INDEX}/cu128"),
+        ("torch==2.13.0 torchaudio", f"torch==2.13.0+cu130 torchaudio==2.11.0+cu130 --index-url {INDEX}/cu130"),
+        ("jax==0.7.2", "jax[cuda13]==0.7.2"),
+        ("cupy==14.2.0", "cupy-cuda13x[ctk]==14.2.0"),
+        ("onnxruntime==1.32.0", "onnxruntime-gpu[cuda,cudnn]==1.32.0"),
+        ("cuda-image", "nvidia/cuda:13.0.3-devel-ubuntu24.04"),
+        ("cuda-image --format tag", "cu130"),
+    ],
+)
+def test_what_is_printed(host, line, printed):
+    assert pick(host, f"{line} --on h100 --driver 13.0").out == printed + "\n"
+
+
+@pytest.mark.parametrize("typed", ["torch==2.8", "PyTorch==2.8.0", "'torch == 2.8.0'", "torch == 2.8", "torch==2.8.*"])
+def test_a_requirement_as_people_type_it(host, typed):
+    assert chosen(host, f"{typed} --on v100") == "2.8.0 cu129"
+
+
+def test_a_short_version_means_what_it_means_to_pip(host):
+    assert chosen(host, "torch==2.7 --on v100") == "2.7.0 cu126"
+    assert chosen(host, "torch==2.7.* --on v100") == "2.7.1 cu126"
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("", "name one package"),
+        ("torch==9.0", f"reaches {NEWEST}"),
+        ("torch==2.3.1", "its catalog has 2.4.0"),
+        ("torch==2.8.7", "does not know the builds of torch 2.8.7"),
+        ("torch==2.8.0+cu128", "leave off the +"),
+        ("'torch>=2.8'", "torch==X.Y.Z"),
+        ("torch==", "names no release"),
+        ("toch", "did you mean torch?"),
+        ("cupy-cuda12x", "did you mean cupy?"),
+        ("torch jax", "built apart"),
+        ("torch torch==2.8", "named twice"),
+        ("torch==2.8.0 torchvision==0.22.1", "do not go together"),
+        ("torch --platform macos", "linux-aarch64"),
+    ],
+)
+def test_bad_input_is_never_a_guess(host, typed, said):
+    assert said in host.refusal(2, f"pick {typed} --on h100")
+
+
+def test_an_older_version_is_told_and_a_tag_is_not_given_for_it(host):
+    result = pick(host, "torch --on v100 --driver 580 --explain")
+    assert f"torch {NEWEST} will not do: it has no code for sm_70; 2.14.1 is the newest" in result.err
+    assert "passed over torch 2.14.1 for cu130: it has no code for sm_70" in result.err
+    assert "pin torch==2.14.1" in no(host, "torch --on v100 --driver 580 --format tag")
+    assert pick(host, "torch==2.14.1 --on v100 --driver 580 --format tag").err == ""
+
+
+def test_no_build_comes_with_what_would_do(host):
+    said = no(host, "torch==2.14.1 --on b200 --driver 570")
+    assert "with a driver for CUDA 13.0 (580 or later)" in said and "torch 2.11.0 for cu128" in said
+    assert "CUDA 12.8 (570 or later), nvidia/cuda:12.8." in no(host, "cuda-image --on b200 --driver 535")
+    said = no(host, "torch --on h100,mi300x")
+    assert "for sm_90 alone" in said and "for gfx942 alone" in said
+
+
+def test_an_unknown_driver_is_told(host):
+    assert "needs a driver for CUDA 12.0 (525 or later)" in pick(host, "torch==2.8.0 --on h100").err
+    assert "needs a driver for CUDA 12.4 (550 or later)" in pick(host, "cuda-image==12.4 --on h100").err
+    assert pick(host, "torch==2.8.0 --on mi300x").err == ""
+
+
+def test_ptx_is_taken_only_where_there_is_no_machine_code(host):
+    result = pick(host, "jax==0.5.3 --on b200 --driver 570 --json")
+    assert result.json["verdict"] == "jit" and "only through PTX" in result.err
+    assert "without --strict" in no(host, "jax==0.5.3 --on b200 --driver 570 --strict")
+    # The driver must be able to compile the PTX.
+    assert chosen(host, "torch==2.8.0 --on sm_130") == "2.8.0 cu129"
+    assert chosen(host, "torch==2.8.0 --on sm_130 --driver 12.8") is None
+
+
+def test_what_only_may_run_is_told(host):
+    result = pick(host, "jax --on orin --driver 12.6 --platform linux-aarch64 --json")
+    assert result.json["verdict"] == "unknown" and "no build is sure to run" in result.err
+    assert "see --platform" in pick(host, "cupy --on orin").err
+
+
+def test_an_unsure_image_is_taken_only_by_name(host):
+    unsure = {each["version"] for each in tools.catalog("toolkits") if "unsure" in each}
+    assert pick(host, "rocm-image --on mi300x --json").json["build"]["toolkit"] not in unsure
+    assert "will not do" not in pick(host, "rocm-image --on mi300x").err
+    assert "those of an earlier release" in pick(host, "rocm-image==7.14 --on mi300x").err
+
+
+def test_this_machine(host):
+    host.without_gpus()
+    host.refusal(3, "pick torch")
+    assert chosen(host, "torch --or-cpu") == f"{NEWEST} cpu"
+    assert pick(host, "onnxruntime==1.32.0 --or-cpu").out == "onnxruntime==1.32.0\n"
+    assert "no build of cupy for the CPU" in no(host, "cupy --or-cpu")
+    host.cuda("sm_61")
+    assert chosen(host, "torch==2.9.1 --or-cpu") == "2.9.1 cu126"
+
+
+def test_a_failed_driver_is_never_the_cpu(host):
+    failed = {"format": 1, "devices": [], "drivers": [{"backend": "cuda", "status": "error", "error": "803"}]}
+    host.refusal(4, "pick torch --or-cpu --from -", stdin=json.dumps(failed))
+
+
+def test_a_fleet_gets_what_its_oldest_gpu_and_driver_run(host):
+    assert chosen(host, "torch --from -", stdin=snapshot("sm_120") + snapshot("sm_80", driver="12.2")) == "2.11.0 cu128"
+    result = pick(host, "cuda-image --from -", stdin=snapshot("sm_90", driver="12.4") + snapshot("gfx942"))
+    assert result.out.startswith("nvidia/cuda:12.4.1") and "only the NVIDIA GPUs count" in result.err
+
+
+@pytest.mark.parametrize("line", ["torch --on v100", "torch --on sm_30", "rocm-image --on mi300x", "jax --or-cpu"])
+def test_json_follows_its_schema(host, line):
+    schema = json.loads((tools.ROOT / "docs/schemas/pick.schema.json").read_text())
+    result = pick(host.without_gpus(), f"{line} --json")
+    jsonschema.validate(result.json, schema)
+    assert set(result.json) == set(schema["properties"])
+    assert result.code == (result.json["build"] is None)
+    assert all(warning in result.err for warning in result.json["warnings"])
