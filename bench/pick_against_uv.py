@@ -13,7 +13,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
 CATALOG = Path(__file__).resolve().parents[1] / "lib/catalog"
 DRIVERS = {"470.256.02": (11, 4), "535.104.05": (12, 2), "550.54.14": (12, 4), "570.26": (12, 8), "580.65.06": (13, 0)}
@@ -37,7 +37,7 @@ BUILDS = [
 ]
 
 
-def runs(build: Optional[Build], arch: str, driver: Optional[str]) -> bool:
+def runs(build: Build | None, arch: str, driver: str | None) -> bool:
     if build is None or driver is None or build["backend"] != "cuda":
         return build is not None and arch in build["code"]
     chip, toolkit = int(arch[3:]), numbers(build["toolkit"])
@@ -48,7 +48,7 @@ def runs(build: Optional[Build], arch: str, driver: Optional[str]) -> bool:
     return False
 
 
-def drivers_of(arch: str) -> list[Optional[str]]:
+def drivers_of(arch: str) -> list[str | None]:
     """From the first CUDA release that builds for it to the one that drops it. torch brings AMD's runtime."""
     if not arch.startswith("sm_"):
         return [None]
@@ -59,7 +59,7 @@ def drivers_of(arch: str) -> list[Optional[str]]:
     return [driver for driver, cuda in DRIVERS.items() if first <= cuda <= last]
 
 
-def uv_build(uv: str, arch: str, driver: Optional[str]) -> Optional[Build]:
+def uv_build(uv: str, arch: str, driver: str | None) -> Build | None:
     variable = {"UV_CUDA_DRIVER_VERSION": driver} if driver else {"UV_AMD_GPU_ARCHITECTURE": arch}
     command = [uv, "pip", "compile", "-", "--offline", "--no-cache", "--torch-backend=auto", "--verbose"]
     log = subprocess.run(command, input="torch", env=os.environ | variable, capture_output=True, text=True).stderr
@@ -69,7 +69,7 @@ def uv_build(uv: str, arch: str, driver: Optional[str]) -> Optional[Build]:
     return None
 
 
-def our_build(gpuarch: str, arch: str, driver: Optional[str]) -> Optional[Build]:
+def our_build(gpuarch: str, arch: str, driver: str | None) -> Build | None:
     command = [gpuarch, "pick", "torch", "--json", "--platform", "linux-x86_64", "--on", arch]
     done = subprocess.run([*command, *(["--driver", driver] if driver else [])], capture_output=True)
     build = json.loads(done.stdout)["build"]

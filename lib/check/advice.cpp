@@ -4,6 +4,7 @@
 
 #include "check/file_facts.hpp"
 #include "check/library_names.hpp"
+#include "check/official_build.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/strings.hpp"
@@ -92,7 +93,11 @@ std::string advice_for(const Assessment& found, const Audience& audience) {
   const Gpu& gpu = audience.destination.gpu;
   const auto other_software = [&] {
     const std::string name = published_name(found.culprit, audience);
-    return name.empty() ? rebuilding(found, gpu) : another_build(name, found, gpu);
+    if (name.empty()) return rebuilding(found, gpu);
+    const auto command = found.culprit == nullptr
+                             ? std::nullopt
+                             : official_build_for(*found.culprit, audience.installation, audience.all_destinations);
+    return another_build(name, found, gpu) + (command ? ": " + *command : "");
   };
   switch (found.obstacle) {
     case Obstacle::none: return {};

@@ -9,6 +9,7 @@ struct Audience {
   const Installation& installation;
   Destination destination;
   bool is_builder;  ///< The packages are the reader's own, as those that go through the release gate are.
+  const std::vector<Destination>& all_destinations;  ///< One build must serve them all.
 };
 
 /// The assessment with what its reader can do about it.

@@ -71,7 +71,7 @@ CheckedInput checked(Inspection inspection, const std::vector<Destination>& dest
       add_verdicts(input,
                    installation.scope().image ? judge_in_container(installation, destination)
                                               : judge_input(installation, destination),
-                   {installation, destination, is_builder});
+                   {installation, destination, is_builder, destinations});
     }
   }
   for (CheckedFile& file : input.files) {

@@ -19,11 +19,20 @@ Order order_like(const std::string& package, const std::vector<std::string>& pro
 
 Order of_same_version(Order order, const std::string& name, const std::string& installed) {
   const auto version = parse_version(installed.substr(0, installed.find('+')));
-  Requirement* follower = find_first(order.followers, [&](const Requirement& each) { return each.name == name; });
+  PackagePin* follower = find_first(order.followers, [&](const PackagePin& each) { return each.name == name; });
   if (version)
     (follower != nullptr ? *follower : order.leader).numbers = {version->major, version->minor,
                                                                 version->patch.value_or(0)};
   return order;
+}
+
+/// Some of a wheel's code may come from a later compiler than its tag says.
+const Offer* installed_offer(const Order& same_version, const InstalledProject& project, Platform platform) {
+  return find_first(same_version.offers, [&](const Offer& offer) {
+    const std::optional<Version>& toolkit = offer.build.toolkit;
+    return same_version.asks_for(offer) && offer.is_for(platform) && toolkit && project.toolkit &&
+           toolkit->major == project.toolkit->major && *toolkit <= *project.toolkit;
+  });
 }
 
 }  // namespace
@@ -41,12 +50,12 @@ std::optional<std::string> install_command(const InstalledProject& project, cons
   for (const Order& order : {of_same_version(any_version, name, project.version), any_version}) {
     const auto best = best_trial(order, {gpus, *platform});
     if (!best || best->verdict == Verdict::unknown) continue;
-    if (order.is_pinned() && project.toolkit && best->offer->build.toolkit == project.toolkit) return std::nullopt;
+    if (order.is_pinned() && best->offer == installed_offer(order, project, *platform)) return std::nullopt;
     // pip leaves a build of another name in place, and the two would clash.
     const catalog::Wheel& wheel = *best->offer->wheel;
     const auto stale = filtered(projects, [&](const std::string& each) {
       return package_of_project(each) == package && each != project_of(wheel) && !includes(wheel.parts, each) &&
-             !includes(mapped(order.followers, &Requirement::name), each);
+             !includes(mapped(order.followers, &PackagePin::name), each);
     });
     return text("{}pip install {}", stale.empty() ? "" : text("pip uninstall -y {} && ", join(stale, " ")),
                 join(mapped(order.build_of(*best->offer, *platform).pip, shell_quote), " "));

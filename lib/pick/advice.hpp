@@ -14,7 +14,7 @@ struct InstalledProject {
   std::string name;                      ///< As pip knows it: `torch`, `cupy-cuda13x`, `jax_cuda12_plugin`.
   std::string version = {};              ///< Empty if it is not known.
   std::vector<std::string> beside = {};  ///< The other projects in its environment.
-  std::optional<Version> toolkit = {};  ///< If given, the build that it already is, is never advised.
+  std::optional<Version> toolkit = {};   ///< If given, the build that it already is, is never advised.
 };
 
 /// The shell command that replaces it, and what follows it, with a build that surely runs on the GPUs: of the same

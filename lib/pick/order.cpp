@@ -22,13 +22,13 @@ std::vector<const catalog::Follower*> versions_of_follower(std::string_view name
 Version version_of(const catalog::Follower* follower) { return parse_version(follower->version).value(); }
 
 /// Those that go with the offer's version, under any tag.
-std::vector<const catalog::Follower*> versions_beside(const Requirement& wanted, const Offer& offer) {
+std::vector<const catalog::Follower*> versions_beside(const PackagePin& wanted, const Offer& offer) {
   return filtered(versions_of_follower(wanted.name), [&](const catalog::Follower* each) {
     return includes(each->leader_versions, offer.build.version) && wanted.allows(version_of(each));
   });
 }
 
-const catalog::Follower* follower_for(const Requirement& wanted, const Offer& offer) {
+const catalog::Follower* follower_for(const PackagePin& wanted, const Offer& offer) {
   const auto built = filtered(versions_beside(wanted, offer), [&](const catalog::Follower* each) {
     return each->tags.empty() || includes(each->tags, offer.build.tag);
   });
@@ -38,14 +38,14 @@ const catalog::Follower* follower_for(const Requirement& wanted, const Offer& of
 [[noreturn]] void refuse_name(const std::string& name) {
   const std::string package = package_of_project(name.substr(0, name.find('[')));
   const std::vector<std::string> near = package.empty() ? nearest(name, pickable_packages()) : std::vector{package};
-  throw Error(
-      Failure::bad_input, text("{} is no package that gpuarch has the builds of", excerpt(name)),
-      text("{}it knows {}", near.empty() ? "" : text("did you mean {}? ", near.front()), join(pickable_packages(), ", ")));
+  throw Error(Failure::bad_input, text("{} is no package that gpuarch has the builds of", excerpt(name)),
+              text("{}it knows {}", near.empty() ? "" : text("did you mean {}? ", near.front()),
+                   join(pickable_packages(), ", ")));
 }
 
-Requirement parse_requirement(std::string_view typed) {
+PackagePin parse_requirement(std::string_view typed) {
   const std::size_t sign = std::min(typed.find_first_of("=<>~!@"), typed.size());
-  Requirement wanted{normal_name(typed.substr(0, sign))};
+  PackagePin wanted{normal_name(typed.substr(0, sign))};
   if (wanted.name == "pytorch") wanted.name = "torch";
   if (!includes(pickable_packages(), wanted.name)) refuse_name(wanted.name);
   std::string_view pin = typed.substr(sign);
@@ -73,7 +73,7 @@ std::vector<std::string> separate_requirements(const std::vector<std::string>& t
   return found;
 }
 
-void require_known_version(const Requirement& wanted, std::vector<Version> known) {
+void require_known_version(const PackagePin& wanted, std::vector<Version> known) {
   if (std::ranges::any_of(known, [&](const Version& each) { return wanted.allows(each); })) return;
   known = sorted_unique(known);
   std::vector<int> numbers = wanted.numbers;
@@ -87,7 +87,7 @@ void require_known_version(const Requirement& wanted, std::vector<Version> known
 
 }  // namespace
 
-bool Requirement::allows(const Version& version) const {
+bool PackagePin::allows(const Version& version) const {
   if (numbers.empty()) return true;
   std::vector<int> own = {version.major, version.minor, version.patch.value_or(0)};
   std::vector<int> wanted = numbers;
@@ -98,23 +98,22 @@ bool Requirement::allows(const Version& version) const {
 }
 
 bool Order::is_pinned() const {
-  const auto has_version = [](const Requirement& each) { return !each.numbers.empty(); };
+  const auto has_version = [](const PackagePin& each) { return !each.numbers.empty(); };
   return has_version(leader) || std::ranges::any_of(followers, has_version);
 }
 
 Order Order::unpinned() const {
-  return {{leader.name}, mapped(followers, [](const Requirement& each) { return Requirement{each.name}; }), offers};
+  return {{leader.name}, mapped(followers, [](const PackagePin& each) { return PackagePin{each.name}; }), offers};
 }
 
 bool Order::asks_for(const Offer& offer) const {
   if (!leader.allows(offer.version) || (offer.by_name_only && !is_pinned())) return false;
-  return std::ranges::all_of(followers, [&](const Requirement& each) {
-    return each.numbers.empty() || !versions_beside(each, offer).empty();
-  });
+  return std::ranges::all_of(
+      followers, [&](const PackagePin& each) { return each.numbers.empty() || !versions_beside(each, offer).empty(); });
 }
 
-const Requirement* Order::missing_follower(const Offer& offer) const {
-  return find_first(followers, [&](const Requirement& each) { return follower_for(each, offer) == nullptr; });
+const PackagePin* Order::missing_follower(const Offer& offer) const {
+  return find_first(followers, [&](const PackagePin& each) { return follower_for(each, offer) == nullptr; });
 }
 
 OfficialBuild Order::build_of(const Offer& offer, Platform platform) const {
@@ -122,7 +121,7 @@ OfficialBuild Order::build_of(const Offer& offer, Platform platform) const {
   if (followers.empty()) return build;
   // Not all of the followers' wheels for aarch64 have the tag in their version.
   const bool tagged = !offer.wheel->index.empty() && platform != Platform::linux_aarch64;
-  const auto requirements = mapped(followers, [&](const Requirement& each) {
+  const auto requirements = mapped(followers, [&](const PackagePin& each) {
     return text("{}=={}{}", each.name, follower_for(each, offer)->version, tagged ? "+" + build.tag : "");
   });
   build.pip.insert(build.pip.begin() + 1, requirements.begin(), requirements.end());
@@ -133,7 +132,7 @@ Order parse_order(const std::vector<std::string>& requirements) {
   Order order;
   std::vector<std::string> names;
   for (const std::string& typed : separate_requirements(requirements)) {
-    const Requirement wanted = parse_requirement(typed);
+    const PackagePin wanted = parse_requirement(typed);
     if (includes(names, wanted.name)) throw Error(Failure::bad_input, text("{} is named twice", wanted.name));
     names.push_back(wanted.name);
     const auto versions = versions_of_follower(wanted.name);

@@ -11,7 +11,7 @@
 namespace gpuarch::picking {
 
 /// `torch`, `torch==2.7.1` or `torch==2.7.*`.
-struct Requirement {
+struct PackagePin {
   std::string name;
   std::vector<int> numbers = {};  ///< Empty for any version.
   bool is_prefix = false;
@@ -20,8 +20,8 @@ struct Requirement {
 };
 
 struct Order {
-  Requirement leader;
-  std::vector<Requirement> followers = {};
+  PackagePin leader;
+  std::vector<PackagePin> followers = {};
   std::vector<Offer> offers = {};  ///< All the leader's.
 
   bool is_pinned() const;
@@ -30,7 +30,7 @@ struct Order {
   /// Whether the offer is of the versions that are asked for.
   bool asks_for(const Offer& offer) const;
   /// A follower that has no build to go with the offer; null if each has.
-  const Requirement* missing_follower(const Offer& offer) const;
+  const PackagePin* missing_follower(const Offer& offer) const;
   /// The offer's build, with the followers among its arguments.
   OfficialBuild build_of(const Offer& offer, Platform platform) const;
 };

@@ -37,7 +37,7 @@ std::vector<Trial> trials_of(const Order& order, const Site& site) {
     const bool is_of_kind = offer.build.backend ? includes(vendors, *offer.build.backend) : vendors.empty();
     if (!is_of_kind || !offer.is_for(site.platform) || !order.asks_for(offer)) continue;
     Trial trial = try_on(offer, site);
-    const Requirement* missing = order.missing_follower(offer);
+    const PackagePin* missing = order.missing_follower(offer);
     if (missing != nullptr && trial.verdict != Verdict::no)
       trial = {&offer, Verdict::no, text("no build of {} is known to go with it", missing->name)};
     trials.push_back(trial);

@@ -44,7 +44,7 @@ def pick(
     timeout: float | None = None,
     no_cache: bool = False,
 ) -> OfficialBuild:
-    """The newest official build that runs on the GPUs. Give `format="tag"` if you pass on the tag without the version."""
+    """The newest official build that runs on the GPUs. Give `format="tag"` if you pass on only its tag."""
     options = dict(locals(), operand=" ".join(packages))
     del options["packages"]
     answer = ask("pick", options)

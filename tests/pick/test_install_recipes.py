@@ -35,7 +35,9 @@ def site(host):
     return lambda: sorted(path.stem for path in host.folder.glob("venv/lib/*/site-packages/torch*.dist-info"))
 
 
-@pytest.mark.parametrize(("heading", "language", "runner"), [("pip", "sh", "bash"), ("An installer", "python", "python")])
+@pytest.mark.parametrize(
+    ("heading", "language", "runner"), [("pip", "sh", "bash"), ("An installer", "python", "python")]
+)
 def test_the_real_pip_replaces_the_wrong_build(host, site, heading, language, runner):
     script = host.write("recipe", documents.block(PAGE, heading, language))
     host.sh("pip install torch==2.14.1+cu130 torchvision==0.29.1+cu130")
@@ -50,7 +52,10 @@ def test_the_real_pip_replaces_the_wrong_build(host, site, heading, language, ru
 
 @pytest.mark.parametrize(
     ("heading", "program", "wanted"),
-    [("uv", "uv", "\n--torch-backend\ncu1"), ("Docker", "docker", r"IMAGE=nvidia/cuda:.*\n.*\nTORCH=torch==.* --index-url ")],
+    [
+        ("uv", "uv", "\n--torch-backend\ncu1"),
+        ("Docker", "docker", r"IMAGE=nvidia/cuda:.*\n.*\nTORCH=torch==.* --index-url "),
+    ],
 )
 def test_a_recipe_passes_on_the_answer_or_stops(host, heading, program, wanted):
     host.write(f"bin/{program}", '#!/bin/sh\nprintf "%s\\n" "$@"\n', program=True)

@@ -77,4 +77,6 @@ def test_the_catalog_has_what_the_wheel_holds(host, pattern, library, package, t
         and version in each["versions"]
         and platform in each["platforms"]
     ]
-    assert (set(entry["code"]), entry["toolkit"]) == (held, file["toolkit"])
+    assert set(entry["code"]) == held
+    # torch's cu132 wheel holds code from a later compiler too, and only the major release bears on a driver.
+    assert entry["toolkit"].split(".")[0] == file["toolkit"].split(".")[0]
