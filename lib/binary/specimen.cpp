@@ -112,11 +112,13 @@ void describe(Container& container, std::string_view image) {
 
 void Sampler::offer(Container& container) {
   constexpr int each_kind = 4;
+  constexpr std::uint64_t enough_for_a_file = 512 << 10;
   constexpr std::uint64_t short_look = 128 << 10;
   constexpr std::uint64_t long_look = 4 << 20;
   Specimen specimen = std::exchange(container.specimen, {});
   if (specimen.size == 0) return;
-  const bool wanted = ++offered_[{mapped(container.entries, &Entry::code), container.hollow}] <= each_kind;
+  const int place = ++offered_[{mapped(container.entries, &Entry::code), container.hollow}];
+  const bool wanted = place == 1 || (place <= each_kind && decoded_ < enough_for_a_file);
   const bool nvidia = !container.entries.empty() && container.entries[0].code.target.arch.backend == Backend::cuda;
   const bool far = nvidia && long_looks_ > 0;
   if (!wanted && !far) return;
@@ -126,6 +128,7 @@ void Sampler::offer(Container& container) {
   specimen.start.resize(size);
   const std::string image = unpacked_start(std::move(specimen.start), specimen.packing, far ? long_look : short_look);
   budget_.spend(image.size());
+  decoded_ += image.size();
   describe(container, image);
   if (far) long_looks_ = container.toolkit ? 0 : long_looks_ - 1;
 }

@@ -35,6 +35,7 @@ class Sampler {
   Bytes file_;
   Budget& budget_;
   std::map<std::pair<std::vector<Code>, bool>, int> offered_;
+  std::uint64_t decoded_ = 0;
   int long_looks_ = 8;  ///< For the toolkit, whose note follows the names of a cubin, until one has given it.
 };
 

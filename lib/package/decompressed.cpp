@@ -93,7 +93,7 @@ void Decompressed::skip_to(Cursor& cursor, std::uint64_t index) {
     last_skip_ = cursor.next;
   }
   std::string data;
-  while (cursor.next < index && !(size_ && cursor.next > *size_ / block_size)) {
+  while (cursor.next < index && (!size_ || cursor.next <= *size_ / block_size)) {
     if (saves_states()) {
       produce(cursor, data);
     } else {

@@ -62,10 +62,10 @@ std::string_view zip64_field(std::string_view extra) {
 
 /// The member that a directory record describes, with a problem if it cannot be read.
 ZipMember member_of(std::string_view record, std::string_view name, std::string_view extra) {
-  constexpr std::uint64_t deflate = 8;
+  constexpr std::uint64_t deflate_method = 8;
   const std::uint64_t method = little_endian(record, 10, 2);
   ZipMember member = {.name = std::string(name),
-                      .deflated = method == deflate,
+                      .deflated = method == deflate_method,
                       .crc = static_cast<std::uint32_t>(little_endian(record, 16, 4))};
   std::size_t used = 0;
   const auto value = [&](std::size_t at) {

@@ -113,7 +113,9 @@ def test_a_windows_wheel_agrees_with_cuobjdump_and_with_its_own_names(gpuarch, t
     assert [file["toolkit"].replace(".", "") for file in built.values()] == list(built)
     with zipfile.ZipFile(wheel) as archive:
         dll = archive.extract("bitsandbytes/libbitsandbytes_cuda130.dll", tmp_path)
-    listing = samples.run(tools.tool("cuobjdump/bin/cuobjdump"), "-lelf", dll)
+    # cuobjdump for Linux does not read a DLL itself.
+    samples.run(tools.program("x86_64-w64-mingw32-objcopy"), "-Obinary", "-j.nv_fatb", dll, tmp_path / "k.fatbin")
+    listing = samples.run(tools.tool("cuobjdump/bin/cuobjdump"), "-lelf", tmp_path / "k.fatbin")
     assert {arch for kind, arch in counts(built["130"]) if kind == "cubin"} == set(
         re.findall(r"(sm_\w+)\.cubin", listing)
     )
