@@ -21,13 +21,17 @@ namespace {
 struct TarInput {
   const ReadSome& read;
   std::uint64_t position = 0;
+  std::uint64_t header_bytes = 0;  ///< Read for the present entry. libarchive keeps them all.
   std::array<char, 1024> buffer = {};
   std::exception_ptr failure = {};  ///< An exception must not pass through C.
 };
 
 la_ssize_t read_tar_piece(archive*, void* opaque, const void** piece) {
+  constexpr std::uint64_t largest_header = 4 << 20;
   auto& input = *static_cast<TarInput*>(opaque);
   try {
+    input.header_bytes += input.buffer.size();
+    if (input.header_bytes > largest_header) throw binary::Malformed("an entry's header is past the limit of 4 MiB");
     const std::size_t count = input.read(input.position, input.buffer);
     input.position += count;
     *piece = input.buffer.data();
@@ -104,6 +108,7 @@ std::uint64_t for_each_tar_entry(const ReadSome& read, binary::Budget& budget,
   std::uint64_t linked = 0;
   archive_entry* header = nullptr;
   while (succeeded(archive_read_next_header(reader.get(), &header))) {
+    input.header_bytes = 0;
     const TarEntry entry = entry_of(reader.get(), header);
     // libarchive looks through all the earlier links of a cpio archive for each new one.
     if (archive_entry_nlink(header) > 1 && entry.kind != TarEntry::Kind::folder) budget.spend(++linked);

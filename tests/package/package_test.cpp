@@ -120,6 +120,11 @@ TEST_CASE("a kpack file has a group for each set of targets, with the libraries 
   CHECK_HAS(found("KPAK" + number(1, 4) + number(16, 8) + std::string(1'000'000, '\x91')), "truncated or corrupt");
 }
 
+TEST_CASE("a header that claims a huge name is not read into memory") {
+  const std::string header = "070701" + std::string(88, '0') + "10000000" + std::string(8, '0');
+  CHECK_HAS(found(zstd_stream(header + std::string(8'000'000, '\0'))), "!an entry's header is past the limit");
+}
+
 TEST_CASE("compressed files nest four deep and no more") {
   std::string data = library_for(80);
   for (int depth = 1; depth <= 5; ++depth) {
