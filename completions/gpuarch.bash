@@ -6,7 +6,7 @@ _gpuarch() {
   local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} word command="" choices="" kind=""
   if [[ $current == = ]]; then current=""; elif [[ $previous == = ]]; then previous=${COMP_WORDS[COMP_CWORD - 2]}; fi
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-    case $word in probe | arch | flags | backend | env | info | list | matrix | inspect | check | doctor) command=${command:-$word} ;; esac
+    case $word in probe | arch | flags | backend | env | info | list | matrix | inspect | check | pick | doctor) command=${command:-$word} ;; esac
   done
   case $command in
     probe)
@@ -21,23 +21,24 @@ _gpuarch() {
     arch)
       case $previous:$current in
         --format:*) choices="name number dotted" ;;
+        --join:*) : ;;
         --device:*) : ;;
         --backend:*) choices="cuda rocm" ;;
         --fallback:*) choices="$_gpuarch_targets" ;;
         --variant:*) choices="plain specific family" ;;
         --compiler:*) kind=-f ;;
         --cuda:*) choices="10.2 11.0 11.1 11.2 11.3 11.4 11.5 11.6 11.7 11.8 12.0 12.1 12.2 12.3 12.4 12.5 12.6 12.8 12.9 13.0 13.1 13.2 13.3 13.4 13.5" ;;
-        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.11 7.12 7.13 7.14 10.0 10.1" ;;
+        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.9 7.10 7.11 7.12 7.13 7.14 10.0 10.1" ;;
         --from:*) kind=-f ;;
         --timeout:*) : ;;
         --sysroot:*) kind=-d ;;
-        *:-*) choices="--help --each --format --device --backend --fallback --variant --compiler --cuda --rocm --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
+        *:-*) choices="--help --each --format --join --device --backend --fallback --variant --compiler --cuda --rocm --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
         *) choices="$_gpuarch_targets" ;;
       esac
       ;;
     flags)
       case $previous:$current in
-        --for:*) choices="nvcc nvrtc clang hipcc cmake torch tvm tilelang tvm-ffi triton xla kokkos nvhpc" ;;
+        --for:*) choices="nvcc nvrtc clang hipcc cmake torch tvm tilelang tvm-ffi triton xla kokkos nvhpc opencv flash-attn cupy nccl gromacs candle spack nix rules-cuda" ;;
         --device:*) : ;;
         --backend:*) choices="cuda rocm" ;;
         --fallback:*) choices="$_gpuarch_targets" ;;
@@ -45,11 +46,16 @@ _gpuarch() {
         --has:*) choices="fp16 bf16 tf32 fp8 fp8-ocp fp8-fnuz fp6 fp4 e8m0 fp16-matrix bf16-matrix fp32-matrix fp64-matrix int8-matrix uint8-matrix fp8-ocp-matrix fp8-fnuz-matrix fp6-matrix fp4-matrix block-scale cp-async tma clusters wgmma tcgen05 setmaxnreg mfma wmma" ;;
         --compiler:*) kind=-f ;;
         --cuda:*) choices="10.2 11.0 11.1 11.2 11.3 11.4 11.5 11.6 11.7 11.8 12.0 12.1 12.2 12.3 12.4 12.5 12.6 12.8 12.9 13.0 13.1 13.2 13.3 13.4 13.5" ;;
-        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.11 7.12 7.13 7.14 10.0 10.1" ;;
+        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.9 7.10 7.11 7.12 7.13 7.14 10.0 10.1" ;;
+        --driver:*) : ;;
+        --supports:*) choices="$_gpuarch_targets" ;;
+        --needs:*) choices="fp16 bf16 tf32 fp8 fp8-ocp fp8-fnuz fp6 fp4 e8m0 fp16-matrix bf16-matrix fp32-matrix fp64-matrix int8-matrix uint8-matrix fp8-ocp-matrix fp8-fnuz-matrix fp6-matrix fp4-matrix block-scale cp-async tma clusters wgmma tcgen05 setmaxnreg mfma wmma" ;;
+        --template:*) : ;;
+        --join:*) : ;;
         --from:*) kind=-f ;;
         --timeout:*) : ;;
         --sysroot:*) kind=-d ;;
-        *:-*) choices="--help --for --device --backend --fallback --variant --ptx --strict --minimal --has --compiler --cuda --rocm --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
+        *:-*) choices="--help --for --device --backend --fallback --variant --ptx --strict --minimal --has --compiler --cuda --rocm --driver --supports --needs --buildable --inherit --template --join --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
         *) choices="$_gpuarch_targets" ;;
       esac
       ;;
@@ -68,7 +74,7 @@ _gpuarch() {
     env)
       case $previous:$current in
         --shell:*) choices="sh fish github dotenv" ;;
-        --for:*) choices="nvcc nvrtc clang hipcc cmake torch tvm tilelang tvm-ffi triton xla kokkos nvhpc" ;;
+        --for:*) choices="nvcc nvrtc clang hipcc cmake torch tvm tilelang tvm-ffi triton xla kokkos nvhpc opencv flash-attn cupy nccl gromacs candle spack nix rules-cuda" ;;
         --device:*) : ;;
         --backend:*) choices="cuda rocm" ;;
         --fallback:*) choices="$_gpuarch_targets" ;;
@@ -76,11 +82,14 @@ _gpuarch() {
         --has:*) choices="fp16 bf16 tf32 fp8 fp8-ocp fp8-fnuz fp6 fp4 e8m0 fp16-matrix bf16-matrix fp32-matrix fp64-matrix int8-matrix uint8-matrix fp8-ocp-matrix fp8-fnuz-matrix fp6-matrix fp4-matrix block-scale cp-async tma clusters wgmma tcgen05 setmaxnreg mfma wmma" ;;
         --compiler:*) kind=-f ;;
         --cuda:*) choices="10.2 11.0 11.1 11.2 11.3 11.4 11.5 11.6 11.7 11.8 12.0 12.1 12.2 12.3 12.4 12.5 12.6 12.8 12.9 13.0 13.1 13.2 13.3 13.4 13.5" ;;
-        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.11 7.12 7.13 7.14 10.0 10.1" ;;
+        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.9 7.10 7.11 7.12 7.13 7.14 10.0 10.1" ;;
+        --driver:*) : ;;
+        --supports:*) choices="$_gpuarch_targets" ;;
+        --needs:*) choices="fp16 bf16 tf32 fp8 fp8-ocp fp8-fnuz fp6 fp4 e8m0 fp16-matrix bf16-matrix fp32-matrix fp64-matrix int8-matrix uint8-matrix fp8-ocp-matrix fp8-fnuz-matrix fp6-matrix fp4-matrix block-scale cp-async tma clusters wgmma tcgen05 setmaxnreg mfma wmma" ;;
         --from:*) kind=-f ;;
         --timeout:*) : ;;
         --sysroot:*) kind=-d ;;
-        *:-*) choices="--help --shell --for --device --backend --fallback --variant --ptx --strict --minimal --has --compiler --cuda --rocm --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
+        *:-*) choices="--help --shell --for --device --backend --fallback --variant --ptx --strict --minimal --has --compiler --cuda --rocm --driver --supports --needs --buildable --inherit --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
         *) choices="$_gpuarch_targets" ;;
       esac
       ;;
@@ -101,7 +110,7 @@ _gpuarch() {
       case $previous:$current in
         --backend:*) choices="cuda rocm" ;;
         --cuda:*) choices="10.2 11.0 11.1 11.2 11.3 11.4 11.5 11.6 11.7 11.8 12.0 12.1 12.2 12.3 12.4 12.5 12.6 12.8 12.9 13.0 13.1 13.2 13.3 13.4 13.5" ;;
-        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.11 7.12 7.13 7.14 10.0 10.1" ;;
+        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.9 7.10 7.11 7.12 7.13 7.14 10.0 10.1" ;;
         --has:*) choices="fp16 bf16 tf32 fp8 fp8-ocp fp8-fnuz fp6 fp4 e8m0 fp16-matrix bf16-matrix fp32-matrix fp64-matrix int8-matrix uint8-matrix fp8-ocp-matrix fp8-fnuz-matrix fp6-matrix fp4-matrix block-scale cp-async tma clusters wgmma tcgen05 setmaxnreg mfma wmma" ;;
         --from:*) kind=-f ;;
         --timeout:*) : ;;
@@ -113,17 +122,18 @@ _gpuarch() {
     matrix)
       case $previous:$current in
         --cuda:*) choices="10.2 11.0 11.1 11.2 11.3 11.4 11.5 11.6 11.7 11.8 12.0 12.1 12.2 12.3 12.4 12.5 12.6 12.8 12.9 13.0 13.1 13.2 13.3 13.4 13.5" ;;
-        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.11 7.12 7.13 7.14 10.0 10.1" ;;
+        --rocm:*) choices="5.0 5.1 5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1 7.2 7.9 7.10 7.11 7.12 7.13 7.14 10.0 10.1" ;;
         --format:*) choices="github axis gitlab table" ;;
         --device:*) : ;;
         --backend:*) choices="cuda rocm" ;;
         --fallback:*) choices="$_gpuarch_targets" ;;
         --variant:*) choices="plain specific family" ;;
         --has:*) choices="fp16 bf16 tf32 fp8 fp8-ocp fp8-fnuz fp6 fp4 e8m0 fp16-matrix bf16-matrix fp32-matrix fp64-matrix int8-matrix uint8-matrix fp8-ocp-matrix fp8-fnuz-matrix fp6-matrix fp4-matrix block-scale cp-async tma clusters wgmma tcgen05 setmaxnreg mfma wmma" ;;
+        --driver:*) : ;;
         --from:*) kind=-f ;;
         --timeout:*) : ;;
         --sysroot:*) kind=-d ;;
-        *:-*) choices="--help --cuda --rocm --format --per-arch --device --backend --fallback --variant --ptx --strict --minimal --has --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
+        *:-*) choices="--help --cuda --rocm --format --per-arch --device --backend --fallback --variant --ptx --strict --minimal --has --driver --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
         *) choices="$_gpuarch_targets" ;;
       esac
       ;;
@@ -132,30 +142,48 @@ _gpuarch() {
         --from:*) kind=-f ;;
         --timeout:*) : ;;
         --sysroot:*) kind=-d ;;
-        *:-*) choices="--help --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
+        *:-*) choices="--help --summary --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
         *) kind=-f ;;
       esac
       ;;
     check)
       case $previous:$current in
         --on:*) choices="$_gpuarch_targets" ;;
+        --driver:*) : ;;
+        --require:*) : ;;
         --device:*) : ;;
         --backend:*) choices="cuda rocm" ;;
         --from:*) kind=-f ;;
         --timeout:*) : ;;
         --sysroot:*) kind=-d ;;
-        *:-*) choices="--help --on --strict --device --backend --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
+        *:-*) choices="--help --on --driver --strict --require --no-deps --device --backend --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
         *) kind=-f ;;
+      esac
+      ;;
+    pick)
+      case $previous:$current in
+        --on:*) choices="$_gpuarch_targets" ;;
+        --driver:*) : ;;
+        --platform:*) choices="linux-x86_64 linux-aarch64 windows-x86_64" ;;
+        --format:*) choices="pip tag" ;;
+        --device:*) : ;;
+        --backend:*) choices="cuda rocm" ;;
+        --from:*) kind=-f ;;
+        --timeout:*) : ;;
+        --sysroot:*) kind=-d ;;
+        *:-*) choices="--help --on --driver --platform --format --or-cpu --strict --device --backend --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
+        *) choices="torch jax cupy onnxruntime cuda-image rocm-image torchvision torchaudio" ;;
       esac
       ;;
     doctor)
       case $previous:$current in
         --log:*) kind=-f ;;
         --on:*) choices="$_gpuarch_targets" ;;
+        --driver:*) : ;;
         --from:*) kind=-f ;;
         --timeout:*) : ;;
         --sysroot:*) kind=-d ;;
-        *:-*) choices="--help --log --on --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
+        *:-*) choices="--help --log --on --driver --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
         *) kind=-d ;;
       esac
       ;;
@@ -165,7 +193,7 @@ _gpuarch() {
         --timeout:*) : ;;
         --sysroot:*) kind=-d ;;
         *:-*) choices="--help --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
-        *) choices="probe arch flags backend env info list matrix inspect check doctor" ;;
+        *) choices="probe arch flags backend env info list matrix inspect check pick doctor" ;;
       esac
       ;;
   esac
