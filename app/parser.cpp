@@ -48,6 +48,21 @@ bool is_mentioned(const Option& option, const std::vector<std::string>& words) {
   });
 }
 
+/// Plainer words than CLI11's for the two common slips.
+std::optional<std::string> slip_in(const std::vector<std::string>& words, const std::vector<Option>& options) {
+  for (const Option& option : options) {
+    const std::string with_value = text("{}=", option.name);
+    if (option.value.empty()) {
+      if (std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(with_value); })) {
+        return text("{} takes no value", option.name);
+      }
+    } else if (words.back() == option.name || words.back() == with_value) {
+      return text("{} needs a value: {}", option.name, option.value);
+    }
+  }
+  return std::nullopt;
+}
+
 /// Takes the options and their values out of the words. What is left is for us to read, as CLI11's positionals would
 /// split `[8, 6]` and refuse `-gencode`.
 Arguments::Values take_options(const Command& command, const std::vector<Option>& options,
@@ -67,7 +82,8 @@ Arguments::Values take_options(const Command& command, const std::vector<Option>
   try {
     parser.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {
-    throw Error(Failure::bad_input, error.what(), text("see gpuarch {} --help", command.name));
+    throw Error(Failure::bad_input, slip_in(words, mentioned).value_or(error.what()),
+                text("see gpuarch {} --help", command.name));
   }
   words = parser.remaining();
   Arguments::Values values;

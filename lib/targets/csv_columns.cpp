@@ -100,7 +100,7 @@ std::optional<std::string_view> CsvColumns::cell_under_header(std::string_view l
   const std::vector<std::string_view> cells = cells_of(line, separator_);
   if (titles_.size() < 2 || cells.size() != titles_.size() || words_of(cells[column_]).empty()) return std::nullopt;
   const std::string_view own = cells[column_];
-  const bool is_by_name = titles_[column_] == name_title;
+  const bool is_by_name = titles_[column_] != capability_title;
   if (is_by_name && starts_with_brand(own) && std::ranges::count_if(cells, starts_with_brand) == 1) return own;
   const bool looks_right = is_by_name ? !is_digit(words_of(own).front().text.front()) : contains(own, ".");
   const std::vector<Arch> own_chips = chips_of(targets_spelled_by(own).value_or(Wishes{}));

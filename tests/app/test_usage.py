@@ -9,7 +9,9 @@ from support.host import snapshot
     [
         ("flgas", "did you mean flags"),
         ("flags --fro x", "--fro"),
-        ("flags h100 --for", "--for"),
+        ("flags h100 --for", "--for needs a value: TOOL"),
+        ("flags h100 --cuda=", "--cuda needs a value"),
+        ("flags h100 --ptx=9.0", "--ptx takes no value"),
         ("flags h100 --cuda ''", "empty"),
         ("flags ''", "empty"),
         ("arch --format hex", "dotted"),

@@ -45,7 +45,7 @@ def test_counts_equal_cuobjdumps_on_every_library_of_the_toolkit(gpuarch):
 
 def test_cufft_is_not_refused_on_hopper_for_keeping_its_kernels_in_ldata(gpuarch):
     [file] = check(gpuarch, toolkit_libraries("libcufft.so.12*")[0], "9.0")["files"]
-    assert verdicts(file) == {"sm_90": "partial"}
+    assert verdicts(file) == {"sm_90": "native"}
     assert counts(file)["cubin", "sm_90"] > 100
 
 
