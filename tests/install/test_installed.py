@@ -84,8 +84,7 @@ def user(host):
 
 @pytest.fixture
 def prefix(user):
-    if "GPUARCH_SANITIZE:BOOL=ON" in (tools.BUILD / "CMakeCache.txt").read_text():
-        user.env.update(CXX="clang++-14", CXXFLAGS="-fsanitize=address,undefined")
+    user.env.update(tools.sanitizer_variables())
     user.sh(f"cmake --install {tools.BUILD} --prefix installed && mv installed moved")
     user.env["CMAKE_PREFIX_PATH"] = str(user.folder / "moved")
     return user.folder / "moved"

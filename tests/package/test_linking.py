@@ -2,7 +2,6 @@
 
 import os
 
-import pytest
 from binary.samples import run
 from package.makers import tree
 from support import tools
@@ -13,7 +12,9 @@ project(user CXX)
 find_package(gpuarch REQUIRED)
 add_library(reader SHARED reader.cpp)
 target_link_libraries(reader PRIVATE gpuarch::gpuarch)
-target_link_options(reader PRIVATE LINKER:--no-undefined)
+if(NOT CMAKE_CXX_FLAGS MATCHES sanitize) # Their symbols come from the program.
+  target_link_options(reader PRIVATE LINKER:--no-undefined)
+endif()
 add_executable(through_shared main.cpp)
 target_link_libraries(through_shared reader archive)
 add_executable(direct main.cpp reader.cpp)
@@ -40,9 +41,7 @@ int main(int, char** words) {
 
 
 def test_inspect_links_into_a_program_and_a_shared_library_beside_their_own_libarchive(tmp_path, libraries):
-    environment = dict(os.environ)
-    if "GPUARCH_SANITIZE:BOOL=ON" in (tools.BUILD / "CMakeCache.txt").read_text():
-        pytest.skip("a shared library cannot resolve the sanitizers' symbols by itself")
+    environment = {**os.environ, **tools.sanitizer_variables()}
     tree(tmp_path, {"CMakeLists.txt": PROJECT, "reader.cpp": READER, "main.cpp": MAIN, "k.so": libraries["sm_90"]})
     run("cmake", "--install", tools.BUILD, "--prefix", tmp_path / "installed")
     (tmp_path / "installed").rename(tmp_path / "moved")

@@ -46,8 +46,11 @@ def test_a_real_hip_is_found_in_a_python_environment(host):
     (packages / "lib").symlink_to(tools.tool("hip-6/lib"))
     host.uninstall("/usr/lib/x86_64-linux-gnu/libamdhip64.so*", "/opt/")
     host.env["VIRTUAL_ENV"] = str(host.folder / "venv")
+    if tools.sanitizer_variables():
+        # That build alone loads the system's C++ library, which may be too old for this HIP.
+        host.env["LD_PRELOAD"] = str(packages / "lib/libstdc++.so.6")
     found = driver(host, "rocm", "")
-    assert (found["status"], found["version"]) == ("no-device", "6.3")
+    assert (found["status"], found["version"]) == ("no-device", "6.3"), found["error"]
     assert found["library"] == f"{packages}/lib/libamdhip64.so.6"
 
 

@@ -64,3 +64,10 @@ def run_outside(*command, **variables):
     """Runs a command that must succeed in the tests' own environment, not a test host's."""
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | variables)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+
+
+def sanitizer_variables():
+    """What a program must be built with to link the library under test. Empty for a plain build."""
+    if "GPUARCH_SANITIZE:BOOL=ON" not in (BUILD / "CMakeCache.txt").read_text():
+        return {}
+    return {"CXX": "clang++-14", "CXXFLAGS": "-fsanitize=address,undefined"}
