@@ -68,8 +68,8 @@ def test_torch_agrees_with_the_arch_list_that_it_was_built_with(gpuarch):
     gpus = [name for name in built if name.startswith("sm_")]
 
     answer = check(gpuarch, wheel, " ".join([*gpus, "sm_70", "gfx942"]), status=1)
-    # A few kernels are for one architecture alone, so that even a listed GPU is partial.
-    assert verdicts(answer["packages"][0]) == dict.fromkeys(gpus, "partial") | {"sm_70": "no", "gfx942": "no"}
+    # A few kernels are for one architecture alone, which is no fault on the others.
+    assert verdicts(answer["packages"][0]) == dict.fromkeys(gpus, "native") | {"sm_70": "no", "gfx942": "no"}
     files = {file["path"].rsplit("/", 1)[1]: file for file in answer["files"]}
     cubins = counts(files["libtorch_cuda.so"])
     assert {arch for (_, arch), count in cubins.items() if count > max(cubins.values()) / 2} == set(gpus)
