@@ -96,7 +96,9 @@ std::vector<std::string> take_optional_value(const Option& option, std::vector<s
   std::vector<std::string> values;
   for (auto word = words.begin(); word != words.end();) {
     std::string_view rest = *word;
-    if (!consume_prefix(rest, option.name) || !(rest.empty() || (consume_prefix(rest, "=") && !rest.empty()))) {
+    const bool is_this_option =
+        consume_prefix(rest, option.name) && (rest.empty() || (consume_prefix(rest, "=") && !rest.empty()));
+    if (!is_this_option) {
       ++word;
       continue;
     }
