@@ -35,7 +35,8 @@ def commands():
         yield f"arch {target} --cuda 12.9 --format {one('name|number|dotted')}"
         yield f"env {target} {one(RELEASES)} --shell {one('sh|fish|github|dotenv')}"
         yield f"matrix {target} --cuda 12.4,13.0 --rocm 7.0 {one(OPTIONS)}"
-        yield f"info {target} --has {one('fp8|bf16|wgmma')} --json"
+        machine = f"--from {SNAPSHOTS[1]}" if target == "all-major" else ""  # Else the installed nvcc decides.
+        yield f"info {target} {machine} --has {one('fp8|bf16|wgmma')} --json"
     for snapshot in SNAPSHOTS:
         for command in ("probe --json", "arch --each --json", "backend", "doctor --json", "doctor --on v100 --json"):
             yield f"{command} --from {snapshot}"

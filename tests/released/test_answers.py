@@ -27,9 +27,6 @@ def test_released_answers_stand_unless_they_were_wrong():
     differing = []
     for line in (FOLDER / "answers.jsonl").read_text().splitlines():
         command, code, output = json.loads(line)
-        if "all-major" in command and "--cuda" not in command:
-            continue  # The answer depends on the installed nvcc.
-
         now_code, now = answer(tools.BUILD / "gpuarch", command)
         if now_code != code or not holds(parsed(command, output), parsed(command, now)):
             differing.append(command)
