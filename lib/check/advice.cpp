@@ -102,9 +102,8 @@ std::string advice_for(const Assessment& found, const Audience& audience) {
   switch (found.obstacle) {
     case Obstacle::none: return {};
     case Obstacle::chip: return other_software();
-    case Obstacle::variable:
-      return text("unset {}",
-                  contains(found.reason, "CUDA_FORCE_PTX_JIT") ? "CUDA_FORCE_PTX_JIT" : "CUDA_DISABLE_PTX_JIT");
+    case Obstacle::ptx_forced: return "unset CUDA_FORCE_PTX_JIT";
+    case Obstacle::ptx_disabled: return "unset CUDA_DISABLE_PTX_JIT";
     case Obstacle::runtime:
     case Obstacle::ptx_version: break;
   }

@@ -39,11 +39,11 @@ Ruling rule_on(const Code& code, const Software& software, const Destination& de
   if (!fits_chip(code, gpu.target)) return {Verdict::no, fit.reason, Obstacle::chip, code};
   const bool is_ptx = code.kind == CodeKind::ptx;
   if (is_ptx && destination.ptx_disabled) {
-    return {Verdict::no, text("CUDA_DISABLE_PTX_JIT keeps the driver from compiling {}", code), Obstacle::variable,
+    return {Verdict::no, text("CUDA_DISABLE_PTX_JIT keeps the driver from compiling {}", code), Obstacle::ptx_disabled,
             code};
   }
   if (code.kind == CodeKind::machine && vendor_of(code.target).has_ptx && destination.ptx_forced) {
-    return {Verdict::no, text("CUDA_FORCE_PTX_JIT makes the driver ignore {}", code), Obstacle::variable, code};
+    return {Verdict::no, text("CUDA_FORCE_PTX_JIT makes the driver ignore {}", code), Obstacle::ptx_forced, code};
   }
   if (fit.verdict == Verdict::no) {
     const Release* first = code.ptx_isa ? release_of_ptx(*code.ptx_isa) : nullptr;

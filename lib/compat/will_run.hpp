@@ -29,10 +29,11 @@ struct Destination {
 /// What keeps software from running.
 enum class Obstacle {
   none,
-  chip,         ///< No entry is for this GPU.
-  runtime,      ///< The driver is too old for the runtime's release, or for the form of AMD code.
-  ptx_version,  ///< The driver is too old for the PTX that it would pick.
-  variable,     ///< A variable tells the driver to pass over the entry that would run.
+  chip,          ///< No entry is for this GPU.
+  runtime,       ///< The driver is too old for the runtime's release, or for the form of AMD code.
+  ptx_version,   ///< The driver is too old for the PTX that it would pick.
+  ptx_forced,    ///< A variable tells the driver to pass over the machine code that would run.
+  ptx_disabled,  ///< Another, over the PTX.
 };
 
 struct Ruling {

@@ -88,7 +88,8 @@ void Fleet::check_drivers(const Plan& plan, const Toolchain& toolchain, Notes& n
   const auto hindered = [&](const std::vector<Destination>& gpus, Obstacle obstacle) {
     return find_first(gpus, [&](const Destination& gpu) {
       const Ruling ruling = will_run({plan.codes, toolchain.runtime}, gpu);
-      if (ruling.obstacle == Obstacle::variable) notes.warn(text("the code will not run as it is: {}", ruling.reason));
+      if (ruling.obstacle == Obstacle::ptx_forced || ruling.obstacle == Obstacle::ptx_disabled)
+        notes.warn(text("the code will not run as it is: {}", ruling.reason));
       return ruling.obstacle == obstacle;
     });
   };

@@ -36,8 +36,8 @@ TEST_CASE("the driver takes the PTX of the highest target, and tries no other") 
 TEST_CASE("the JIT variables take away one kind of code each") {
   const Destination forced = {h100.gpu, true, false};
   const Destination disabled = {h100.gpu, false, true};
-  CHECK(will_run({{cubin("sm_90")}}, forced).obstacle == Obstacle::variable);
-  CHECK(will_run({{ptx("sm_90")}}, disabled).obstacle == Obstacle::variable);
+  CHECK(will_run({{cubin("sm_90")}}, forced).obstacle == Obstacle::ptx_forced);
+  CHECK(will_run({{ptx("sm_90")}}, disabled).obstacle == Obstacle::ptx_disabled);
   CHECK(will_run({{cubin("sm_90"), ptx("sm_90")}}, forced).verdict == Verdict::jit);
   CHECK(will_run({{cubin("sm_90"), ptx("sm_90")}}, disabled).verdict == Verdict::native);
   CHECK(will_run({{cubin("sm_80")}}, forced).obstacle == Obstacle::chip);
