@@ -25,10 +25,9 @@ std::string driver_words(Backend backend, const Version& version) {
 
 /// A package for one vendor is not asked to serve the other's GPUs beside its own.
 void leave_out_other_vendor(const Order& order, Site& site, Notes& notes) {
-  const auto served = filtered(site.gpus, [&](const Destination& each) {
-    return includes(mapped(order.offers, [](const Offer& offer) { return offer.build.backend; }),
-                    each.gpu.target.arch.backend);
-  });
+  const auto offered = mapped(order.offers, [](const Offer& offer) { return offer.build.backend; });
+  const auto served =
+      filtered(site.gpus, [&](const Destination& each) { return includes(offered, each.gpu.target.arch.backend); });
   if (served.empty() || served.size() == site.gpus.size()) return;
   notes.warn(text("only the {} GPUs count, as {} has no build for the others",
                   vendor_of(served.front().gpu.target).name, order.leader.name));
@@ -116,7 +115,7 @@ Picked answer_order(const Order& order, Site site, bool tag_alone, Notes& notes)
   warn_of_platform(site, notes);
 
   const std::vector<Trial> trials = trials_of(order, site);
-  const std::optional<Trial> best = best_trial(order, site);
+  const std::optional<Trial> best = best_of(trials, site);
   explain_trials(trials, best, notes);
   if (!best) {
     picked.reason = why_none(order, site, trials);

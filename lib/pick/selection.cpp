@@ -45,15 +45,17 @@ std::vector<Trial> trials_of(const Order& order, const Site& site) {
   return trials;
 }
 
-std::optional<Trial> best_trial(const Order& order, const Site& site) {
+std::optional<Trial> best_of(const std::vector<Trial>& trials, const Site& site) {
   std::optional<Trial> best;
-  for (const Trial& trial : trials_of(order, site)) {
+  for (const Trial& trial : trials) {
     if (trial.verdict > (site.strict ? Verdict::native : Verdict::unknown)) continue;
     if (best && best->verdict != Verdict::unknown && trial.offer->version != best->offer->version) break;
     if (!best || trial.verdict < best->verdict) best = trial;
   }
   return best;
 }
+
+std::optional<Trial> best_trial(const Order& order, const Site& site) { return best_of(trials_of(order, site), site); }
 
 std::optional<Version> least_driver(const Offer& offer, const Site& site) {
   if (!offer.runtime) return std::nullopt;

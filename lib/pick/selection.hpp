@@ -28,6 +28,7 @@ std::vector<Trial> trials_of(const Order& order, const Site& site);
 
 /// The newest version that surely runs, and of its builds machine code before PTX, then the newest toolkit. What only
 /// may run comes after all versions.
+std::optional<Trial> best_of(const std::vector<Trial>& trials, const Site& site);
 std::optional<Trial> best_trial(const Order& order, const Site& site);
 
 /// The oldest driver on which the offer fares as well as on a new one; nothing if it asks for none.
