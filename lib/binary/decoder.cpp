@@ -6,7 +6,9 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <mutex>
 #include <new>
+#include <vector>
 
 #include "binary/faults.hpp"
 #include "support/format.hpp"
@@ -14,12 +16,33 @@
 namespace gpuarch::binary {
 namespace {
 
-/// Making a context costs more than decoding a small frame.
-ZSTD_DCtx* shared_zstd_context() {
-  thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  if (context == nullptr) throw std::bad_alloc();
-  return context.get();
-}
+/// Making a context costs more than decoding a small frame, so they are lent. Not one for each thread: MinGW frees a
+/// thread's storage before it runs the destructors there.
+class BorrowedContext {
+ public:
+  BorrowedContext() {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty()) idle_.emplace_back(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    context_ = std::move(idle_.back());
+    idle_.pop_back();
+    if (context_ == nullptr) throw std::bad_alloc();
+  }
+  BorrowedContext(const BorrowedContext&) = delete;
+  BorrowedContext& operator=(const BorrowedContext&) = delete;
+  ~BorrowedContext() {
+    constexpr std::size_t largest_kept = std::size_t{16} << 20;
+    const std::lock_guard lock(mutex_);
+    if (ZSTD_sizeof_DCtx(get()) <= largest_kept) idle_.push_back(std::move(context_));
+  }
+
+  ZSTD_DCtx* get() const { return context_.get(); }
+
+ private:
+  using Owned = std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)>;
+  static inline std::mutex mutex_;
+  static inline std::vector<Owned> idle_;
+  Owned context_{nullptr, ZSTD_freeDCtx};
+};
 
 }  // namespace
 
@@ -104,12 +127,13 @@ std::string decode_small_zstd(std::string_view data, std::size_t largest) {
   const std::size_t frame_size = ZSTD_findFrameCompressedSize(data.data(), data.size());
   if (size > largest || ZSTD_isError(frame_size) != 0) return {};
   std::string content(size, '\0');
-  return ZSTD_decompressDCtx(shared_zstd_context(), content.data(), size, data.data(), frame_size) == size ? content
-                                                                                                           : "";
+  return ZSTD_decompressDCtx(BorrowedContext().get(), content.data(), size, data.data(), frame_size) == size ? content
+                                                                                                             : "";
 }
 
 std::string decode_zstd_start(std::string_view data, std::size_t size) {
-  ZSTD_DCtx* context = shared_zstd_context();
+  const BorrowedContext borrowed;
+  ZSTD_DCtx* context = borrowed.get();
   ZSTD_DCtx_reset(context, ZSTD_reset_session_only);
   std::string content(std::min<unsigned long long>(ZSTD_getFrameContentSize(data.data(), data.size()), size), '\0');
   ZSTD_inBuffer in = {data.data(), data.size(), 0};
