@@ -17,11 +17,22 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+if(MSVC)
+  set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded$<$<CONFIG:Debug>:Debug>)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers -ffunction-sections
-                    -fdata-sections)
+if(MSVC)
+  add_compile_options(/W3 /utf-8 /permissive- /bigobj /Zc:preprocessor)
+else()
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
+                      -ffunction-sections -fdata-sections)
+endif()
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 _CRT_SECURE_NO_WARNINGS)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports overlapping copies inside std::string that are not there.
   add_compile_options(-Wno-restrict)
@@ -31,12 +42,23 @@ if(GPUARCH_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# What is particular to a system is in files named for it. This leaves out those of the others.
+function(gpuarch_drop_other_systems list)
+  if(WIN32)
+    list(FILTER ${list} EXCLUDE REGEX "_(linux|posix)(_test)?\\.cpp$")
+  else()
+    list(FILTER ${list} EXCLUDE REGEX "_windows(_test)?\\.cpp$")
+  endif()
+  set(${list} ${${list}} PARENT_SCOPE)
+endfunction()
+
 # Compiles every source file of the named folders into the target. Each folder is one unit, so that the standard
 # library, fmt and JSON templates are compiled a dozen times and not for every file; names in a folder must not clash.
 function(gpuarch_add_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPUARCH_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(folder IN LISTS ARGN)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    gpuarch_drop_other_systems(sources)
     target_sources(${target} PRIVATE ${sources})
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
   endforeach()

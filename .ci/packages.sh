@@ -13,6 +13,8 @@ compiler_packages=(hipcc libamdhip64-dev rocminfo librocrand1 clang-19 clang-too
 heavy_packages=(nix-bin file)
 # shellcheck disable=SC2034
 lint_packages=(clang-format-19 shellcheck) aarch64_packages=(g++-aarch64-linux-gnu qemu-user)
+# shellcheck disable=SC2034
+mingw_packages=(g++-mingw-w64-x86-64-posix dpkg-dev doctest-dev) wine_packages=(wine wine64)
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -92,7 +94,11 @@ download_wheels() {
   local wheels=(torch==2.16.0 cupy-cuda13x==14.2.0 bitsandbytes==0.50.2)
   once wheels "${wheels[*]}" "$GPUARCH_TEST_TOOLS/python/bin/pip" download -q --no-deps --only-binary :all: \
     -d "$GPUARCH_TEST_TOOLS/wheels" "${wheels[@]}"
-  wheels=(cupy-cuda13x==14.2.0 bitsandbytes==0.50.2)
+  download_windows_wheels
+}
+
+download_windows_wheels() {
+  local wheels=(cupy-cuda13x==14.2.0 bitsandbytes==0.50.2)
   once windows-wheels "${wheels[*]}" "$GPUARCH_TEST_TOOLS/python/bin/pip" download -q --no-deps --only-binary :all: \
     --platform win_amd64 --python-version 3.11 -d "$GPUARCH_TEST_TOOLS/windows-wheels" "${wheels[@]}"
 }
@@ -152,7 +158,7 @@ download_sources() {
 install_python_tools() {
   apt_install python3-venv
   venv_install python auditwheel==6.8.2 build==1.6.1 check-jsonschema==0.38.2 mypy==2.5.0 pytest==9.2.0 \
-    pytest-xdist==3.9.0 python-dotenv==1.2.4 pyyaml==6.0.5 ruff==0.17.8 scikit-build-core==1.2.1
+    pytest-xdist==3.9.0 python-dotenv==1.2.4 pyyaml==6.0.5 ruff==0.17.8 scikit-build-core==1.2.1 wheel==0.45.1
 }
 
 install_portable_compiler() {
@@ -185,6 +191,7 @@ install_test_packages() {
   conda_install cmake-oldest cmake=3.22
   conda_install cmake-4 cmake=4.4
   conda_install actionlint actionlint
+  conda_install powershell powershell=7.6
 }
 
 install_heavy_test_packages() {

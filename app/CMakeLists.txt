@@ -4,15 +4,18 @@ add_library(gpuarch_commands STATIC ${command_sources})
 set_target_properties(gpuarch_commands PROPERTIES UNITY_BUILD ${GPUARCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Nothing here is hot, and fewer pages to map is a faster start.
-target_compile_options(gpuarch_commands PRIVATE $<$<CONFIG:Release>:-Os>)
+target_compile_options(gpuarch_commands PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-Os>)
 target_include_directories(gpuarch_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpuarch_commands PUBLIC gpuarch gpuarch_internal PRIVATE CLI11::CLI11)
 
 add_executable(gpuarch_cli main.cpp)
 add_executable(gpuarch::cli ALIAS gpuarch_cli)
-set_target_properties(gpuarch_cli PROPERTIES OUTPUT_NAME gpuarch EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(gpuarch_cli PROPERTIES OUTPUT_NAME gpuarch EXPORT_NAME cli
+                      RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
 target_link_libraries(gpuarch_cli PRIVATE gpuarch_commands)
-if(NOT GPUARCH_SANITIZE)
+if(MINGW)
+  target_link_options(gpuarch_cli PRIVATE -static LINKER:--gc-sections)
+elseif(NOT WIN32 AND NOT GPUARCH_SANITIZE)
   # Loading libstdc++ takes longer than a whole answer. Its symbols are hidden so that a driver gets the system's copy.
   # Relocating the catalog's tables is the next largest cost, so the program has a fixed address.
   target_link_options(gpuarch_cli PRIVATE -no-pie -static-libstdc++ -static-libgcc

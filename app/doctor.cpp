@@ -1,3 +1,5 @@
+#include <array>
+
 #include "gpuarch/doctor.hpp"
 #include "json_answer.hpp"
 #include "options.hpp"
@@ -10,6 +12,12 @@ constexpr Option build_folder{"BUILD_DIR", "", "A folder with CMakeCache.txt or 
                               Completes::folder};
 constexpr Option meant_for =
     option::reworded(option::on, "The GPUs that the build or log is meant for, if not this machine's");
+
+std::vector<std::string> fix_shells() { return {"sh", "fish", "powershell", "cmd"}; }
+
+constexpr Option fix_shell{"--shell", "SHELL",
+                           "Word the fixes for sh, fish, powershell or cmd; on Windows, by default the one in use",
+                           Completes::choices, fix_shells};
 
 Cell runs_cell(const std::optional<Verdict>& verdict) {
   if (!verdict) return {};
@@ -75,6 +83,8 @@ Json source_json(const CompiledSources& sources) {
 Json finding_json(const Finding& finding) {
   return {{"id", finding.id},
           {"severity", to_string(finding.severity)},
+          {"cause", or_null(finding.cause)},
+          {"other_causes", finding.other_causes},
           {"message", finding.message},
           {"evidence", finding.evidence},
           {"fix", or_null(finding.fix)},
@@ -85,6 +95,8 @@ Answer run_doctor(const Arguments& arguments, Notes& notes) {
   DoctorOptions options;
   if (arguments.has(build_folder)) options.build_folder = arguments.value(build_folder);
   if (arguments.has(option::log_file)) options.log = arguments.value(option::log_file);
+  if (const auto chosen = arguments.choice<std::size_t>(fix_shell))
+    options.shell = std::array{Shell::sh, Shell::fish, Shell::powershell, Shell::cmd}.at(*chosen);
   const Diagnosis diagnosis = diagnose(request_of(arguments, notes, meant_for), options).value;
   const bool ok = diagnosis.ok;
   if (!arguments.has(option::json)) return {diagnosis_text(diagnosis), ok};
@@ -101,12 +113,13 @@ Answer run_doctor(const Arguments& arguments, Notes& notes) {
 
 Command doctor_command() {
   return {"doctor",
-          "Explain a wrong architecture: where it came from, and the fix",
+          "Explain a failure or a wrong architecture: its cause, and the fix",
           "Finds the default, variable, cache or library behind a wrong architecture, in this machine, a snapshot, a "
           "build folder or a log. "
-          "Each finding has an id, its evidence and a fix, and causes come first. It changes nothing, and exits 1 only "
+          "Each finding has an id, its evidence and a fix, and causes come first. It changes nothing but its own "
+          "cache, and exits 1 only "
           "on an error.",
-          {build_folder, option::log_file, meant_for, option::driver},
+          {build_folder, option::log_file, meant_for, option::driver, fix_shell},
           {"gpuarch doctor", "gpuarch doctor build --on h100", "make 2>&1 | gpuarch doctor --log -",
            "gpuarch doctor --from machine.json"},
           run_doctor};

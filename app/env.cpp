@@ -6,10 +6,12 @@
 namespace gpuarch::app {
 namespace {
 
-std::vector<std::string> shells() { return {"sh", "fish", "github", "dotenv"}; }
+std::vector<std::string> shells() { return {"sh", "fish", "github", "dotenv", "powershell", "cmd"}; }
 
-constexpr Option for_shell{"--shell", "SHELL", "sh (the default), fish, github (for $GITHUB_ENV) or dotenv",
-                           Completes::choices, shells};
+constexpr Option for_shell{
+    "--shell", "SHELL",
+    "sh (the default), fish, powershell, cmd (for a batch file), github (for $GITHUB_ENV) or dotenv",
+    Completes::choices, shells};
 constexpr Option for_tools{"--for",        "TOOL", "Print the variables of these tools alone", Completes::choices,
                            choices::tools, true};
 
@@ -46,7 +48,7 @@ Command env_command() {
           {targets, for_shell, for_tools, device, backend, fallback, variant, ptx, strict, minimal, keep, compiler,
            cuda, rocm, driver, supports, needs, buildable, inherit},
           {"vars=$(gpuarch env) && eval \"$vars\"", "gpuarch env --shell github a100 h100 >> \"$GITHUB_ENV\"",
-           "gpuarch env --for torch,cmake --shell dotenv > .env"},
+           "gpuarch env --for torch,cmake --shell dotenv > .env", "gpuarch env --shell powershell | Invoke-Expression"},
           run_env};
 }
 

@@ -54,7 +54,7 @@ int run(std::vector<std::string> words) {
 int main(int count, char** words) {
   using namespace gpuarch;
   try {
-    return app::run({words + std::min(count, 1), words + count});
+    return app::run(os::arguments(count, words));
   } catch (const Error& error) {
     app::say("error", app::Colour::red, error.what(), error.fix());
     return static_cast<int>(error.failure());

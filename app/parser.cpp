@@ -6,6 +6,7 @@
 
 #include "gpuarch/error.hpp"
 #include "help.hpp"
+#include "os/files.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/strings.hpp"
@@ -109,6 +110,13 @@ std::vector<std::string> take_optional_value(const Option& option, std::vector<s
   return values;
 }
 
+std::vector<std::string> as_paths(const std::vector<std::string>& words, bool may_be_many) {
+  if (!may_be_many) return mapped(words, os::with_slashes);
+  std::vector<std::string> paths;
+  for (const std::string& word : words) append(paths, os::paths_meant_by(word));
+  return paths;
+}
+
 Arguments parse_options(const Command& command, std::vector<std::string> operands) {
   const std::vector<Option> options = options_of(command);
   const auto dashes = std::ranges::find(operands, "--");
@@ -136,6 +144,8 @@ Arguments parse_options(const Command& command, std::vector<std::string> operand
       throw Error(Failure::bad_input,
                   text("{} takes one {}, and was given {}", command.name, option.name, given.size()));
     }
+    if (option.completes == Completes::file || option.completes == Completes::folder)
+      given = as_paths(given, option.repeats);
     // An unset shell variable must not pass for "not given".
     if (!option.value.empty() && !option.value_is_optional && includes(given, ""))
       throw Error(Failure::bad_input, text("{} was given an empty value", option.name));

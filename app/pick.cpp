@@ -26,9 +26,10 @@ constexpr Option wanted_packages{
 constexpr Option pick_format{"--format", "FORMAT",
                              "pip (the default): the arguments of pip install; or tag, such as cu126",
                              Completes::choices, pick_formats};
-constexpr Option wheel_platform{"--platform", "PLATFORM",
-                                "linux-x86_64, linux-aarch64 or windows-x86_64; by default this machine's",
-                                Completes::choices, platform_names};
+constexpr Option wheel_platform{
+    "--platform", "PLATFORM",
+    "linux-x86_64, linux-aarch64 or windows-x86_64; by default the snapshot's, or this machine's", Completes::choices,
+    platform_names};
 constexpr Option or_cpu{"--or-cpu", "", "Give the CPU's build where there is no GPU"};
 
 Json official_build_json(const OfficialBuild& build) {

@@ -3,6 +3,7 @@
 #include "machine/machine.hpp"
 #include "machine/snapshot.hpp"
 #include "options.hpp"
+#include "support/quote.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::app {
@@ -49,6 +50,15 @@ Row compiler_row(const Compiler& compiler) {
           target_ranges(compiler), compiler.path};
 }
 
+/// A driver that fails or is a stub has not said that there is none.
+std::string without_devices(const Machine& machine) {
+  std::vector<std::string> causes = describe_unreached_gpus(machine);
+  const bool is_unknown = std::ranges::any_of(machine.drivers, has_failed);
+  if (causes.empty() && !is_unknown) return "No GPU found.\n";
+  if (causes.empty()) causes = {"a driver failed, so there may be one"};
+  return text("No GPU can be used: {}.\ngpuarch doctor gives the fix.\n", printable(join(causes, "; ")));
+}
+
 Answer run_probe(const Arguments& arguments, Notes& notes) {
   const Request request = request_of(arguments, notes);
   if (arguments.has(option::json)) return {json_text(Json::parse(to_json_text(snapshot(request).value)))};
@@ -61,7 +71,7 @@ Answer run_probe(const Arguments& arguments, Notes& notes) {
             mapped(machine.drivers, [&](const Driver& each) { return driver_row(each, machine); }));
   const std::string compilers =
       table({"COMPILER", "VERSION", "DEFAULT", "TARGETS", "PATH"}, mapped(machine.compilers, compiler_row));
-  return {text("{}\n{}\n{}", machine.devices.empty() ? "No GPU found.\n" : devices, drivers,
+  return {text("{}\n{}\n{}", machine.devices.empty() ? without_devices(machine) : devices, drivers,
                machine.compilers.empty() ? "No GPU compiler found.\n" : compilers)};
 }
 
@@ -72,7 +82,8 @@ Command probe_command() {
       "probe",
       "Show the devices, drivers and compilers (the default command)",
       "Shows the machine's GPUs, what each driver said, and every GPU compiler with the target that it takes if told "
-      "nothing. With --json it prints a snapshot, which --from reads on any other machine. It always asks afresh, and "
+      "nothing. With --json it prints a snapshot, which --from reads on any other machine. It always starts the "
+      "drivers, and "
       "exits 0 whatever it finds.",
       {},
       {"gpuarch", "gpuarch --json > machine.json", "gpuarch probe --from machine.json"},

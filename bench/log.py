@@ -1,4 +1,4 @@
-"""Time and memory of `gpuarch doctor --log` on logs of 1 GB, beside cat and grep -F with the same patterns."""
+"""Time and memory of `gpuarch doctor --log` on logs of 1 GB, beside cat and grep -F with its exact wordings."""
 
 import json
 import subprocess
@@ -14,9 +14,11 @@ MEGABYTE = 10**6
 ERROR = b"ptxas k.ptx, line 4; error   : Instruction 'wgmma.fence' not supported on .target 'sm_90'\n"
 COMMAND = b"/usr/local/cuda/bin/nvcc -DNDEBUG -I/src/include -gencode=arch=compute_90,code=sm_90 -c /src/kernel.cu "
 PROGRESS = b"2026-01-01T00:00:00.1234567Z \x1b[32m[ 42%]\x1b[0m Building CXX object CMakeFiles/a.dir/a.cpp.o\r\n"
+STEP = b"INFO step %d: loss 0.%d on cuda:%d, GPU memory not over the limit\n"
 LOGS = {
     "megabyte-long lines": COMMAND * (MEGABYTE // len(COMMAND)) + b"\n",
     "coloured CI output": PROGRESS * (MEGABYTE // len(PROGRESS)),
+    "a training run": b"".join(STEP % (step, step * 7919 % 10007, step % 8) for step in range(MEGABYTE // len(STEP))),
     "an error on every line": ERROR * (MEGABYTE // len(ERROR)),
 }
 
@@ -30,7 +32,7 @@ def measure(command: list[str], output: Path) -> str:
 
 
 def main() -> None:
-    patterns = json.loads((tools.ROOT / "lib/doctor/log_patterns.json").read_text())["entries"]
+    patterns = json.loads((tools.ROOT / "lib/doctor/log/log_patterns.json").read_text())["entries"]
     with tempfile.TemporaryDirectory() as folder:
         log, signs, machine, answer = (Path(folder, name) for name in ("log", "signs", "machine.json", "answer"))
         signs.write_text("".join(pattern["sign"] + "\n" for pattern in patterns))

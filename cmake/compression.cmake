@@ -33,7 +33,7 @@ endfunction()
 
 # Builds the C files of a release that match the patterns. Its own build would add shared libraries and install rules.
 function(gpuarch_build_c_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "REPOSITORY;TAG" "SOURCES;INCLUDES;DEFINITIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "REPOSITORY;TAG" "SOURCES;INCLUDES;DEFINITIONS;SHARED_DEFINITIONS")
   FetchContent_Declare(${name} GIT_REPOSITORY ${arg_REPOSITORY} GIT_TAG ${arg_TAG} GIT_SHALLOW ON
                        SOURCE_SUBDIR not-their-build)
   FetchContent_MakeAvailable(${name})
@@ -42,9 +42,10 @@ function(gpuarch_build_c_library name)
   file(GLOB sources ${arg_SOURCES})
   add_library(gpuarch_${name} STATIC ${sources})
   set_target_properties(gpuarch_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
-                        COMPILE_WARNING_AS_ERROR OFF ARCHIVE_OUTPUT_DIRECTORY $<1:${private_folder}>)
+                        COMPILE_WARNING_AS_ERROR OFF PREFIX lib SUFFIX .a
+                        ARCHIVE_OUTPUT_DIRECTORY $<1:${private_folder}>)
   target_include_directories(gpuarch_${name} SYSTEM PUBLIC ${arg_INCLUDES})
-  target_compile_definitions(gpuarch_${name} PRIVATE ${arg_DEFINITIONS})
+  target_compile_definitions(gpuarch_${name} PRIVATE ${arg_DEFINITIONS} PUBLIC ${arg_SHARED_DEFINITIONS})
   target_link_libraries(gpuarch_compression INTERFACE gpuarch_${name})
 endfunction()
 
@@ -73,23 +74,31 @@ macro(gpuarch_c_library name header)
   endif()
 endmacro()
 
+set(archive_system libarchive-linux.h)
+if(WIN32)
+  set(archive_system libarchive-windows.h)
+endif()
 gpuarch_c_library(archive archive.h REPOSITORY https://github.com/libarchive/libarchive.git TAG v3.7.9
   SOURCES libarchive/archive_acl.c libarchive/archive_check_magic.c libarchive/archive_entry.c
           libarchive/archive_entry_sparse.c libarchive/archive_entry_xattr.c libarchive/archive_read.c
           libarchive/archive_read_support_format_cpio.c libarchive/archive_read_support_format_tar.c
           libarchive/archive_string*.c libarchive/archive_util.c libarchive/archive_virtual.c
-  INCLUDES libarchive DEFINITIONS PLATFORM_CONFIG_H=<${CMAKE_CURRENT_LIST_DIR}/libarchive-config.h>)
+          libarchive/archive_windows.c
+  INCLUDES libarchive DEFINITIONS PLATFORM_CONFIG_H=<${CMAKE_CURRENT_LIST_DIR}/${archive_system}>
+  SHARED_DEFINITIONS LIBARCHIVE_STATIC)
 gpuarch_c_library(lzma lzma.h REPOSITORY https://github.com/tukaani-project/xz.git TAG v5.8.1
   SOURCES src/liblzma/common/common.c src/liblzma/common/block_*decoder.c src/liblzma/common/block_util.c
           src/liblzma/common/filter_common.c src/liblzma/common/filter*_decoder.c src/liblzma/common/index_hash.c
           src/liblzma/common/stream_decoder.c src/liblzma/common/stream_flags_[cd]*.c src/liblzma/common/vli_[ds]*.c
-          src/liblzma/check/check.c src/liblzma/check/crc??_fast.c src/liblzma/lz/lz_decoder.c
+          src/liblzma/check/check.c src/liblzma/check/crc??_fast.c src/liblzma/check/crc??_table.c
+          src/liblzma/lz/lz_decoder.c
           src/liblzma/lzma/lzma*_decoder.c src/liblzma/simple/simple_decoder.c src/liblzma/simple/simple_coder.c
           src/liblzma/simple/x86.c
   INCLUDES src/liblzma/api src/common src/liblzma/common src/liblzma/check src/liblzma/lz src/liblzma/lzma
            src/liblzma/rangecoder src/liblzma/simple src/liblzma/delta
   DEFINITIONS HAVE_STDBOOL_H HAVE_STDINT_H HAVE_INTTYPES_H HAVE_DECODERS HAVE_DECODER_LZMA1 HAVE_DECODER_LZMA2
-              HAVE_DECODER_X86 HAVE_CHECK_CRC32 HAVE_CHECK_CRC64 HAVE_VISIBILITY=0)
+              HAVE_DECODER_X86 HAVE_CHECK_CRC32 HAVE_CHECK_CRC64 HAVE_VISIBILITY=0
+  SHARED_DEFINITIONS LZMA_API_STATIC)
 gpuarch_c_library(bz2 bzlib.h REPOSITORY https://github.com/libarchive/bzip2.git TAG bzip2-1.0.8
   SOURCES blocksort.c bzlib.c compress.c crctable.c decompress.c huffman.c randtable.c INCLUDES .)
 gpuarch_c_library(zstd zstd.h REPOSITORY https://github.com/facebook/zstd.git TAG v1.5.7

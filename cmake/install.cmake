@@ -1,8 +1,19 @@
-# What is installed, and the packages made of it. 
+# What is installed, and the packages made of it.
 include(CMakePackageConfigHelpers)
 
 if(SKBUILD)
   install(TARGETS gpuarch_cli DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  return()
+endif()
+
+if(WIN32)
+  # One folder to unpack anywhere. The library comes with FetchContent, built by its user's compiler.
+  install(TARGETS gpuarch_cli DESTINATION .)
+  install(FILES completions/gpuarch.ps1 README.md LICENSE DESTINATION .)
+  set(CPACK_GENERATOR ZIP)
+  set(CPACK_PACKAGE_FILE_NAME gpuarch-${PROJECT_VERSION}-windows-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_STRIP_FILES ON)
+  include(CPack)
   return()
 endif()
 
@@ -21,6 +32,7 @@ install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completions/gpuarch.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME gpuarch)
 install(FILES completions/_gpuarch DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 install(FILES completions/gpuarch.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+install(FILES completions/gpuarch.ps1 DESTINATION ${CMAKE_INSTALL_DATADIR}/gpuarch)
 install(DIRECTORY docs/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/gpuarch)
 install(FILES README.md LICENSE TYPE DOC)
 

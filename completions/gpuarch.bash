@@ -73,7 +73,7 @@ _gpuarch() {
       ;;
     env)
       case $previous:$current in
-        --shell:*) choices="sh fish github dotenv" ;;
+        --shell:*) choices="sh fish github dotenv powershell cmd" ;;
         --for:*) choices="nvcc nvrtc clang hipcc cmake torch tvm tilelang tvm-ffi triton xla kokkos nvhpc opencv flash-attn cupy nccl gromacs candle spack nix rules-cuda" ;;
         --device:*) : ;;
         --backend:*) choices="cuda rocm" ;;
@@ -180,10 +180,11 @@ _gpuarch() {
         --log:*) kind=-f ;;
         --on:*) choices="$_gpuarch_targets" ;;
         --driver:*) : ;;
+        --shell:*) choices="sh fish powershell cmd" ;;
         --from:*) kind=-f ;;
         --timeout:*) : ;;
         --sysroot:*) kind=-d ;;
-        *:-*) choices="--help --log --on --driver --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
+        *:-*) choices="--help --log --on --driver --shell --json --quiet --explain --from --timeout --no-cache --sysroot" ;;
         *) kind=-d ;;
       esac
       ;;

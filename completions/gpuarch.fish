@@ -48,7 +48,7 @@ complete -c gpuarch -n '__fish_seen_subcommand_from backend' -l backend -d 'Use 
 complete -c gpuarch -n '__fish_seen_subcommand_from backend' -l fallback -d 'Use these where there is no GPU or its driver fails' -x -a "$_gpuarch_targets"
 complete -c gpuarch -n __fish_use_subcommand -a env -d 'Print every common architecture variable, to be evaluated'
 complete -c gpuarch -n '__fish_seen_subcommand_from env' -a "$_gpuarch_targets"
-complete -c gpuarch -n '__fish_seen_subcommand_from env' -l shell -d 'sh (the default), fish, github (for $GITHUB_ENV) or dotenv' -x -a "sh fish github dotenv"
+complete -c gpuarch -n '__fish_seen_subcommand_from env' -l shell -d 'sh (the default), fish, powershell, cmd (for a batch file), github (for $GITHUB_ENV) or dotenv' -x -a "sh fish github dotenv powershell cmd"
 complete -c gpuarch -n '__fish_seen_subcommand_from env' -l for -d 'Print the variables of these tools alone' -x -a "nvcc nvrtc clang hipcc cmake torch tvm tilelang tvm-ffi triton xla kokkos nvhpc opencv flash-attn cupy nccl gromacs candle spack nix rules-cuda"
 complete -c gpuarch -n '__fish_seen_subcommand_from env' -l device -d 'Use these devices, as probe numbers them, or all' -x
 complete -c gpuarch -n '__fish_seen_subcommand_from env' -l backend -d 'Use one vendor'\''s GPUs: cuda or rocm' -x -a "cuda rocm"
@@ -108,14 +108,15 @@ complete -c gpuarch -n __fish_use_subcommand -a pick -d 'Say which build of torc
 complete -c gpuarch -n '__fish_seen_subcommand_from pick' -a "torch jax cupy onnxruntime cuda-image rocm-image torchvision torchaudio"
 complete -c gpuarch -n '__fish_seen_subcommand_from pick' -l on -d 'Pick for these GPUs, and not this machine'\''s' -x -a "$_gpuarch_targets"
 complete -c gpuarch -n '__fish_seen_subcommand_from pick' -l driver -d 'The driver of the GPUs that were named: its CUDA version (12.2) or its own (535)' -x
-complete -c gpuarch -n '__fish_seen_subcommand_from pick' -l platform -d 'linux-x86_64, linux-aarch64 or windows-x86_64; by default this machine'\''s' -x -a "linux-x86_64 linux-aarch64 windows-x86_64"
+complete -c gpuarch -n '__fish_seen_subcommand_from pick' -l platform -d 'linux-x86_64, linux-aarch64 or windows-x86_64; by default the snapshot'\''s, or this machine'\''s' -x -a "linux-x86_64 linux-aarch64 windows-x86_64"
 complete -c gpuarch -n '__fish_seen_subcommand_from pick' -l format -d 'pip (the default): the arguments of pip install; or tag, such as cu126' -x -a "pip tag"
 complete -c gpuarch -n '__fish_seen_subcommand_from pick' -l or-cpu -d 'Give the CPU'\''s build where there is no GPU'
 complete -c gpuarch -n '__fish_seen_subcommand_from pick' -l strict -d 'Take only a build that has machine code for every GPU'
 complete -c gpuarch -n '__fish_seen_subcommand_from pick' -l device -d 'Use these devices, as probe numbers them, or all' -x
 complete -c gpuarch -n '__fish_seen_subcommand_from pick' -l backend -d 'Use one vendor'\''s GPUs: cuda or rocm' -x -a "cuda rocm"
-complete -c gpuarch -n __fish_use_subcommand -a doctor -d 'Explain a wrong architecture: where it came from, and the fix'
+complete -c gpuarch -n __fish_use_subcommand -a doctor -d 'Explain a failure or a wrong architecture: its cause, and the fix'
 complete -c gpuarch -n '__fish_seen_subcommand_from doctor' -a '(__fish_complete_directories)'
 complete -c gpuarch -n '__fish_seen_subcommand_from doctor' -l log -d 'Explain the messages in a log; - is stdin' -r -F
 complete -c gpuarch -n '__fish_seen_subcommand_from doctor' -l on -d 'The GPUs that the build or log is meant for, if not this machine'\''s' -x -a "$_gpuarch_targets"
 complete -c gpuarch -n '__fish_seen_subcommand_from doctor' -l driver -d 'The driver of the GPUs that were named: its CUDA version (12.2) or its own (535)' -x
+complete -c gpuarch -n '__fish_seen_subcommand_from doctor' -l shell -d 'Word the fixes for sh, fish, powershell or cmd; on Windows, by default the one in use' -x -a "sh fish powershell cmd"

@@ -40,3 +40,16 @@ jobs:
             dist/*.deb
             dist/*.tar.gz
             dist/*.whl
+  windows:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates
+      - uses: actions/checkout@v4
+      - run: .ci/windows
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages-windows
+          path: |
+            dist/*.zip
+            dist/*.whl

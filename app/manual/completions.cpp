@@ -133,12 +133,61 @@ std::string fish(const std::vector<Command>& commands) {
   return script;
 }
 
+std::string powershell_list(const std::vector<std::string>& items) {
+  return text("@({})", join(mapped(items, [](const std::string& each) { return text("'{}'", each); }), ", "));
+}
+
+/// Each option with the values that it offers: null for a switch, and none where PowerShell should offer paths.
+std::string powershell_options(const Command& command) {
+  std::string lines;
+  for (const Option& option : options_of(command)) {
+    const bool takes_none = !option.is_operand() && (option.value.empty() || option.value_is_optional);
+    const std::string values = takes_none                               ? "$null"
+                               : option.completes != Completes::choices ? "@()"
+                               : option.choices == choices::targets     ? "$targets"
+                                                                        : powershell_list(option.choices());
+    lines += text("            '{}' = {}\n", option.is_operand() ? "" : option.name, values);
+  }
+  return text("        '{}' = @{{\n{}            '--help' = $null\n        }}\n", command.name, lines);
+}
+
+std::string powershell(const std::vector<Command>& commands) {
+  return text(R"ps({}
+Register-ArgumentCompleter -Native -CommandName gpuarch, gpuarch.exe -ScriptBlock {{
+    param($current, $line, $cursor)
+    $targets = {}
+    $commands = @{{
+{}    }}
+    $before = @($line.CommandElements | Where-Object {{ $_.Extent.EndOffset -lt $cursor }} | ForEach-Object {{ $_.Extent.Text }})
+    $command = $before | Where-Object {{ $commands.ContainsKey($_) }} | Select-Object -First 1
+    $options = if ($command) {{ $commands[$command] }} else {{ $commands['{}'] }}
+    $start = ''
+    if ($current -match '^(--[^=]+)=') {{
+        $start = $Matches[0]
+        $choices = $options[$Matches[1]]
+    }} elseif ($null -ne $options[$before[-1]]) {{
+        $choices = $options[$before[-1]]
+    }} elseif ($current.StartsWith('-')) {{
+        $choices = $options.Keys
+    }} elseif ($command) {{
+        $choices = $options['']
+    }} else {{
+        $choices = $commands.Keys
+    }}
+    $choices | Where-Object {{ $_ }} | ForEach-Object {{ $start + $_ }} | Where-Object {{ $_.StartsWith($current) }} | Sort-Object
+}}
+)ps",
+              notice, powershell_list(choices::targets()), join(mapped(commands, powershell_options), ""),
+              commands.front().name);
+}
+
 }  // namespace
 
 Files completions(const std::vector<Command>& commands) {
   return {{"completions/gpuarch.bash", bash(commands)},
           {"completions/_gpuarch", zsh(commands)},
-          {"completions/gpuarch.fish", fish(commands)}};
+          {"completions/gpuarch.fish", fish(commands)},
+          {"completions/gpuarch.ps1", powershell(commands)}};
 }
 
 }  // namespace gpuarch::app

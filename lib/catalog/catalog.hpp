@@ -43,12 +43,19 @@ struct Toolkit {
   std::string_view release;  ///< Its last update, as container tags have it: `12.9.1`.
   std::string_view runtime;  ///< The version that its HIP reports, where that is not the release's own.
   bool unsure;               ///< No source gives its targets, so they are those of the entry before.
+  bool measured;             ///< They are what its own nvcc lists.
   Names adds;
   Names drops;
   std::string_view default_target;
   std::string_view ptx_isa;
   std::string_view driver;          ///< The Linux driver branch that came with it, and so can compile its PTX.
   std::string_view minimum_driver;  ///< The oldest Linux driver that runs its machine code.
+};
+
+/// A CUDA release from before those of `toolkits`.
+struct EarlyRelease {
+  std::string_view version;
+  Names adds;
 };
 
 /// Something that a kernel can use, and the targets that it assembles for.
@@ -80,6 +87,7 @@ std::span<const Architecture> architectures();
 std::span<const Product> products();
 std::span<const IntegratedDevice> integrated_devices();
 std::span<const Toolkit> toolkits();
+std::span<const EarlyRelease> early_targets();
 std::span<const Feature> features();
 std::span<const DataType> data_types();
 std::span<const ToolTarget> tool_targets();

@@ -8,6 +8,7 @@
 #include "gpuarch/error.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "os/platform.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
@@ -58,7 +59,12 @@ std::string Loader::root_of(const FileReport& file) const {
 std::vector<std::string> Loader::search_path(const Loaded& from, const std::string& root) const {
   const Linkage& linkage = *from.file->linkage;
   const std::string_view origin = folder_of(from.path);
-  if (linkage.windows) return {std::string(origin)};
+  if (linkage.windows) {
+    std::vector<std::string> folders = {std::string(origin)};
+    if (os::own_platform() == Platform::windows_x86_64 && root.empty() && reach_ == Reach::this_machine)
+      append(folders, os::search_path("PATH"));
+    return folders;
+  }
   // An archive that is no image has not been installed, so this machine's folders are not its own.
   const bool has_search_path = scope_.image || (root.empty() && reach_ == Reach::this_machine);
   std::vector<std::string> folders;

@@ -1,8 +1,10 @@
 #include "check/official_build.hpp"
 
+#include "os/users_shell.hpp"
 #include "pick/advice.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
+#include "targets/platforms.hpp"
 
 namespace gpuarch::judging {
 namespace {
@@ -10,11 +12,7 @@ namespace {
 /// The file's own, as it may have been made for another machine.
 std::optional<Platform> platform_of(const FileReport& file) {
   if (!file.linkage) return std::nullopt;
-  const std::string name = text("{}-{}", file.linkage->windows ? "windows" : "linux", file.linkage->processor);
-  for (const Platform platform : {Platform::linux_x86_64, Platform::linux_aarch64, Platform::windows_x86_64}) {
-    if (to_string(platform) == name) return platform;
-  }
-  return std::nullopt;
+  return parse_platform(text("{}-{}", file.linkage->windows ? "windows" : "linux", file.linkage->processor));
 }
 
 }  // namespace
@@ -28,7 +26,7 @@ std::optional<std::string> official_build_for(const FileReport& file, const Inst
   const std::optional<ToolkitClue> toolkit = toolkit_of(file);
   return picking::install_command({package->name, package->version, mapped(beside, &InstalledPackage::name),
                                    toolkit ? std::optional(toolkit->release) : std::nullopt},
-                                  gpus, platform_of(file));
+                                  gpus, platform_of(file), {os::users_shell()});
 }
 
 }  // namespace gpuarch::judging

@@ -40,9 +40,10 @@ Answered<std::vector<Target>> arch_of_each(const Request& request) {
 }
 
 Answered<std::vector<Target>> arch(const Request& request) {
-  Answered<std::vector<Target>> answer = arch_of_each(request);
-  answer.value = without_repeats(answer.value);
-  return answer;
+  return answered(request, [](Inquiry& inquiry) {
+    inquiry.needs(probe::Need::archs);
+    return without_repeats(mapped(chosen_archs(inquiry), &Wish::target));
+  });
 }
 
 }  // namespace gpuarch

@@ -51,6 +51,7 @@ Environment answer_env(Inquiry& inquiry, const std::vector<std::string>& tool_na
   const std::vector<const Tool*> tools = env_tools(tool_names);
   Workbench bench(inquiry);
   const std::optional<Backend> only = only_backend(tools, inquiry.request());
+  bench.expect(tools);
   const Selection selection = select_for(tools, only, inquiry);
 
   std::vector<Variable> variables;
@@ -109,7 +110,10 @@ Answered<Environment> env(const Request& request, const std::vector<std::string>
   whole.tool = join(names, ",");
   if (whole.inherit == "" && names.empty())
     throw Error(Failure::bad_input, "--inherit needs a tool", "write --inherit=torch, or give --for");
-  return answered(whole, [&](Inquiry& inquiry) { return answer_env(inquiry, names); });
+  return answered(whole, [&](Inquiry& inquiry) {
+    inquiry.needs(probe::Need::archs);
+    return answer_env(inquiry, names);
+  });
 }
 
 }  // namespace gpuarch

@@ -20,9 +20,10 @@ DetailedFlags answer_flags(Inquiry& inquiry, const Request& request) {
   if (tool == nullptr && named != nullptr) tool = &tool_of(named->kind);
 
   const std::optional<Backend> only = tool == nullptr ? std::nullopt : only_backend({tool}, inquiry.request());
-  const Selection selection = select_for(
-      tool != nullptr ? std::vector{tool} : mapped(backends, [](Backend each) { return &default_tool(each); }), only,
-      inquiry);
+  const auto tools =
+      tool != nullptr ? std::vector{tool} : mapped(backends, [](Backend each) { return &default_tool(each); });
+  bench.expect(tools);
+  const Selection selection = select_for(tools, only, inquiry);
   const std::vector<Backend> found = bench.backends_for(selection, only);
   if (found.size() > 1) {
     throw Error(Failure::bad_input, "the GPUs are of two vendors, and one line of flags serves one",
@@ -138,7 +139,10 @@ Flags checked_flags(const Tool& tool, const ChosenCompiler& chosen, const Select
 }
 
 Answered<DetailedFlags> detailed_flags(const Request& request) {
-  return answered(request, [&](Inquiry& inquiry) { return answer_flags(inquiry, request); });
+  return answered(request, [&](Inquiry& inquiry) {
+    inquiry.needs(probe::Need::archs);
+    return answer_flags(inquiry, request);
+  });
 }
 
 Answered<std::string> flags(const Request& request) {

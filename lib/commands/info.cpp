@@ -10,6 +10,7 @@ namespace {
 FeatureTest test_features(Inquiry& inquiry) {
   const auto& features = inquiry.request().rules.features;
   if (features.empty()) throw Error(Failure::bad_input, "no feature was named");
+  inquiry.needs(probe::Need::archs);
   std::vector<std::string> reasons;
   for (const Wish& wish : without_repeats(chosen_archs(inquiry))) {
     if (facts_of(wish.target.arch) == nullptr) {
@@ -28,7 +29,10 @@ FeatureTest test_features(Inquiry& inquiry) {
 }  // namespace
 
 Answered<std::vector<Profile>> info(const Request& request) {
-  return answered(request, [](Inquiry& inquiry) { return mapped(without_repeats(chosen_archs(inquiry)), profile_of); });
+  return answered(request, [](Inquiry& inquiry) {
+    inquiry.needs(probe::Need::names);
+    return mapped(without_repeats(chosen_archs(inquiry)), profile_of);
+  });
 }
 
 Answered<FeatureTest> has_features(const Request& request) { return answered(request, test_features); }

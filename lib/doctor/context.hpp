@@ -11,6 +11,7 @@
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
+#include "support/shell_syntax.hpp"
 #include "support/strings.hpp"
 #include "targets/vendors.hpp"
 #include "tools/registry.hpp"
@@ -30,6 +31,7 @@ struct Context {
   bool gpus_at_hand = false;  ///< A compiler that ran here and now would see them.
 
   std::optional<Driver> named_driver = {};
+  ShellSyntax shell = {};  ///< That of the fixes.
 
   /// All unknown if the snapshot lacks it.
   const System& system() const;

@@ -1,6 +1,7 @@
 #include "doctor/diagnose.hpp"
 
 #include "doctor/log/rules.hpp"
+#include "doctor/log/suspects.hpp"
 #include "doctor/machine/rules.hpp"
 #include "doctor/project/rules.hpp"
 #include "machine/machine.hpp"
@@ -23,7 +24,8 @@ std::vector<Wish> detected_gpus(const Machine& machine) {
 Context context_of(const Evidence& evidence) {
   Context context{.machine = evidence.machine,
                   .gpus_named = evidence.named_gpus.has_value(),
-                  .named_driver = evidence.named_driver};
+                  .named_driver = evidence.named_driver,
+                  .shell = {evidence.shell}};
   Wishes wishes = evidence.named_gpus.value_or(Wishes{.native = true});
   const std::vector<Wish> detected = wishes.native ? detected_gpus(evidence.machine) : std::vector<Wish>{};
   wishes.named.insert(wishes.named.begin(), detected.begin(), detected.end());
@@ -61,8 +63,18 @@ Finding no_gpu(const Context& context) {
       "# to check for GPUs that are elsewhere, add --on h100 or --from SNAPSHOT"};
 }
 
-/// Keeps those of the machine's findings that explain one of the others, and names the rest in a note.
-Findings beside(const Findings& own, const Findings& of_machine) {
+Finding gpu_from_log(const Log& log, const Scene& scene) {
+  return {"gpu-from-log",
+          Severity::note,
+          text("the GPU is taken to be {}, as the log says", join(scene.gpus, " and ")),
+          {text("{}:{}: {}", log.name, scene.names_gpu->line_number, scene.names_gpu->line)},
+          "# if it is another, name it with --on"};
+}
+
+/// Keeps those of the machine's findings that explain one of the others, and names the rest in a note. Where a log's
+/// failure is left unexplained, any error of the machine's may be behind it.
+Findings beside(const Findings& own, const Findings& of_machine, bool has_log) {
+  const bool keeps_errors = has_log && !includes(mapped(own, &Finding::severity), Severity::error);
   const auto own_ids = mapped(own, &Finding::id);
   const auto is_own = [&](std::string_view id) { return includes(own_ids, id); };
   Findings all = own;
@@ -74,7 +86,8 @@ Findings beside(const Findings& own, const Findings& of_machine) {
                {},
                "gpuarch doctor"};
   for (const Finding& finding : causes_first(all)) {
-    if (is_own(finding.id) || std::ranges::any_of(finding.consequences, is_own)) {
+    if (is_own(finding.id) || std::ranges::any_of(finding.consequences, is_own) ||
+        (keeps_errors && finding.severity == Severity::error)) {
       kept.push_back(finding);
     } else if (finding.severity != Severity::note) {
       rest.evidence.push_back(text("{} {}: {}", finding.severity, finding.id, finding.message));
@@ -95,7 +108,9 @@ CompiledSources sources_of(const Trace& trace) {
 }  // namespace
 
 Diagnosis diagnosis_of(const Evidence& evidence) {
-  const Context context = context_of(evidence);
+  const Context of_machine = context_of(evidence);
+  const Scene scene = evidence.log ? scene_of(*evidence.log) : Scene{};
+  const Context context = joined(of_machine, scene);
   Diagnosis diagnosis{
       mapped(context.gpus, [](const Wish& gpu) { return Diagnosis::GpuName{gpu.target, to_string(gpu)}; })};
   Findings own;
@@ -105,14 +120,22 @@ Diagnosis diagnosis_of(const Evidence& evidence) {
     check_configuration(context, *evidence.build, traces, own);
     check_built_files(context, *evidence.build, own);
   }
-  if (evidence.log) check_log(context, *evidence.log, own);
+  if (evidence.log) {
+    check_log(context, *evidence.log, scene, own);
+    name_culprit(context, *evidence.log, evidence.suspects, own);
+  }
   if (evidence.build || evidence.log) {
-    diagnosis.findings = beside(own, machine_findings(context));
+    diagnosis.findings = beside(own, machine_findings(of_machine), evidence.log.has_value());
   } else {
     diagnosis.defaults = tool_defaults(context);
     diagnosis.findings = causes_first(machine_findings(context));
   }
   if (context.gpus.empty()) diagnosis.findings.push_back(no_gpu(context));
+  if (of_machine.gpus.empty() && !scene.gpus.empty()) diagnosis.findings.push_back(gpu_from_log(*evidence.log, scene));
+  for (Finding& finding : diagnosis.findings) {
+    finding.fix = context.shell.with_own_comment(finding.fix);
+    finding.cause = finding.severity == Severity::note ? std::nullopt : std::optional(cause_of(finding));
+  }
   diagnosis.ok = !includes(mapped(diagnosis.findings, &Finding::severity), Severity::error);
   return diagnosis;
 }

@@ -16,9 +16,11 @@ struct Evidence {
   std::optional<Driver> named_driver = {};
   std::optional<BuildFolder> build = {};
   std::optional<Log> log = {};
+  std::vector<Inspection> suspects = {};  ///< What may be behind a failure in the log.
+  Shell shell = Shell::sh;
 };
 
-/// Reads nothing. Given a build or a log, it reports the machine's findings only where they explain one of theirs.
+/// Reads nothing. Given a build or a log, it reports the machine's findings only where they may explain its failure.
 /// Throws bad input for named GPUs that are none.
 Diagnosis diagnosis_of(const Evidence& evidence);
 

@@ -9,6 +9,10 @@
 namespace gpuarch::doctor {
 namespace {
 
+constexpr std::string_view cause_names[] = {"no-code",       "lacks-feature",    "compiler-old",
+                                            "compiler-new",  "target-wrong",     "driver-old",
+                                            "driver-broken", "toolkit-mismatch", "other"};
+
 const Kind* kind_of(const Finding& finding) {
   const Kind* kind = find_first(kinds(), [&](const Kind& each) { return each.id == finding.id; });
   if (kind == nullptr) throw std::logic_error(text("kinds.json lacks {}", finding.id));
@@ -32,6 +36,12 @@ void absorb(Finding& cause, const Finding& effect) {
 
 }  // namespace
 
+Cause cause_of(const Finding& finding) {
+  if (finding.cause) return *finding.cause;
+  const auto* name = std::ranges::find(cause_names, kind_of(finding)->cause);
+  return name == std::end(cause_names) ? Cause::other : static_cast<Cause>(name - cause_names);
+}
+
 Findings causes_first(Findings findings) {
   std::ranges::stable_sort(findings, {}, kind_of);
   // From the last, so that a chain of consequences ends up under its first cause.
@@ -53,3 +63,5 @@ std::string gpuarch::to_string(Severity severity) {
   constexpr const char* names[] = {"error", "warning", "note"};
   return names[static_cast<int>(severity)];
 }
+
+std::string gpuarch::to_string(Cause cause) { return std::string(doctor::cause_names[static_cast<int>(cause)]); }

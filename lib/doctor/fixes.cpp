@@ -1,6 +1,5 @@
 #include "doctor/fixes.hpp"
 
-#include "os/files.hpp"
 #include "targets/names.hpp"
 
 namespace gpuarch::doctor {
@@ -14,12 +13,13 @@ bool builds_all(const Toolchain& toolchain, const std::vector<Wish>& gpus) {
   return std::ranges::all_of(gpus, [&](const Wish& gpu) { return toolchain.spelling_of(gpu.target).has_value(); });
 }
 
-}  // namespace
-
-std::string shell_path(std::string_view path) {
-  const bool at_home = consume_prefix(path, "~/");
-  return (at_home ? "\"$HOME\"/" : "") + shell_quote(printable(path));
+/// A snapshot's path may be another system's.
+std::string_view folder_of(std::string_view path) {
+  const std::size_t last = path.find_last_of("/\\");
+  return last == std::string_view::npos ? "." : path.substr(0, std::max<std::size_t>(last, 1));
 }
+
+}  // namespace
 
 std::optional<Flags> flags_if_possible(const Context& context, const Tool& tool, const std::vector<Wish>& wishes,
                                        const Toolchain& toolchain) {
@@ -47,10 +47,11 @@ std::string retarget(const Context& context, const Tool& tool, const std::vector
   if (!flags)
     return text("# this says why {} cannot take these GPUs: gpuarch flags --for {} {}", tool.name, tool.name,
                 join(mapped(wishes, &Wish::target), " "));
-  if (tool.advice != nullptr) return tool.advice(*flags);
+  if (tool.advice != nullptr) return tool.advice(*flags, context.shell);
   const std::vector<Variable> variables = variables_for(tool, *flags);
   if (variables.empty()) return "# build with " + flags->text;
-  return join(mapped(variables, [](const Variable& each) { return assignment(each, Shell::sh); }), "; ");
+  return context.shell.sequence(
+      mapped(variables, [&](const Variable& each) { return context.shell.set(each.name, each.value); }));
 }
 
 std::string retarget(const Context& context, const Tool& tool, Backend backend) {
@@ -72,17 +73,18 @@ const Compiler* fitting_compiler(const Context& context, CompilerKind kind, Back
 }
 
 std::string switch_to(const Context& context, const Compiler& compiler) {
-  const std::string folder = os::parent_folder(compiler.path);
-  std::string fix = text("export PATH={}:\"$PATH\"", shell_path(folder));
+  const ShellSyntax& shell = context.shell;
+  const std::string_view folder = folder_of(compiler.path);
+  std::vector<std::string> commands = {shell.prepend("PATH", folder)};
   const Vendor* vendor = find_first(vendors, [&](const Vendor& each) { return each.compiler == compiler.kind; });
-  if (vendor == nullptr) return fix;
-  const std::string root = shell_path(os::parent_folder(folder));
-  fix += text(" {}={}", vendor->home_variable, root);
-  if (!context.variable(vendor->other_home_variable).empty()) fix += text(" {}={}", vendor->other_home_variable, root);
+  if (vendor == nullptr) return commands.front();
+  commands.push_back(shell.set_paths(vendor->home_variable, {folder_of(folder)}));
+  if (!context.variable(vendor->other_home_variable).empty())
+    commands.push_back(shell.set_paths(vendor->other_home_variable, {folder_of(folder)}));
   // CMake refuses a hipcc in its variable.
   if (compiler.kind == CompilerKind::nvcc && !context.variable(vendor->compiler_variable).empty())
-    fix += text(" {}={}", vendor->compiler_variable, shell_path(compiler.path));
-  return fix;
+    commands.push_back(shell.set_paths(vendor->compiler_variable, {compiler.path}));
+  return shell.together(commands);
 }
 
 std::string fitting_releases(const Context& context, Backend backend) {

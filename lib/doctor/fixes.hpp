@@ -10,9 +10,6 @@
 
 namespace gpuarch::doctor {
 
-/// A path as one word of a shell. A snapshot's `~` becomes `$HOME`.
-std::string shell_path(std::string_view path);
-
 /// Nothing if there is no wish, or if the tool or the toolchain cannot serve them.
 std::optional<Flags> flags_if_possible(const Context& context, const Tool& tool, const std::vector<Wish>& wishes,
                                        const Toolchain& toolchain);

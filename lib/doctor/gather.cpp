@@ -1,12 +1,24 @@
 // The public functions that read this machine's files for doctor's sake.
 
 #include "doctor/diagnose.hpp"
+#include "doctor/log/scene.hpp"
+#include "doctor/log/suspects.hpp"
 #include "doctor/machine/torch_code.hpp"
 #include "gpuarch/gpuarch.hpp"
+#include "machine/machine.hpp"
+#include "os/platform.hpp"
+#include "os/users_shell.hpp"
 #include "request/inquiry.hpp"
 
 namespace gpuarch {
 namespace {
+
+/// A fix is run on the machine that it is about.
+Shell shell_for(const Machine& machine) {
+  const Shell own = os::users_shell();
+  if (is_windows(machine) == (os::own_platform() == Platform::windows_x86_64)) return own;
+  return is_windows(machine) ? Shell::powershell : Shell::sh;
+}
 
 doctor::Evidence gather_evidence(Inquiry& inquiry, const DoctorOptions& options) {
   const ParsedRequest& request = inquiry.request();
@@ -21,7 +33,10 @@ doctor::Evidence gather_evidence(Inquiry& inquiry, const DoctorOptions& options)
   }
   if (options.build_folder) evidence.build = doctor::read_build_folder(*options.build_folder);
   if (options.log) evidence.log = doctor::scan_log(*options.log);
+  if (evidence.log && doctor::scene_of(*evidence.log).failed_to_load)
+    evidence.suspects = doctor::read_suspects(*evidence.log, evidence.is_this_machine, notes);
   evidence.machine = inquiry.whole_machine();
+  evidence.shell = options.shell ? *options.shell : shell_for(evidence.machine);
   if (evidence.is_this_machine && (evidence.named_gpus || !evidence.machine.devices.empty()))
     doctor::read_torch_code(evidence.machine);
 
@@ -37,9 +52,7 @@ doctor::Evidence gather_evidence(Inquiry& inquiry, const DoctorOptions& options)
 }  // namespace
 
 Answered<Diagnosis> diagnose(const Request& request, const DoctorOptions& options) {
-  Request harmless = request;
-  harmless.no_cache = true;  // doctor changes nothing, not even the cache.
-  return answered(harmless, [&](Inquiry& inquiry) { return doctor::diagnosis_of(gather_evidence(inquiry, options)); });
+  return answered(request, [&](Inquiry& inquiry) { return doctor::diagnosis_of(gather_evidence(inquiry, options)); });
 }
 
 Answered<Machine> snapshot(const Request& request) {

@@ -1,6 +1,8 @@
 #include "doctor/torch_advice.hpp"
 
+#include "os/platform.hpp"
 #include "pick/advice.hpp"
+#include "targets/platforms.hpp"
 
 namespace gpuarch::doctor {
 
@@ -8,7 +10,10 @@ std::optional<std::string> official_torch(const Context& context, Backend backen
   const std::optional<Torch>& installed = context.system().torch;
   const auto gpus =
       mapped(context.gpus_of(backend), [&](const Wish& gpu) { return Destination{context.gpu_for(gpu)}; });
-  const auto command = picking::install_command({"torch", installed ? installed->version : ""}, gpus);
+  const std::string& named = context.machine.platform;
+  const auto platform = named.empty() ? os::own_platform() : parse_platform(named);
+  const auto command =
+      picking::install_command({"torch", installed ? installed->version : ""}, gpus, platform, context.shell);
   if (!command) return std::nullopt;
   return *command + "  # torchvision and torchaudio must match: gpuarch pick takes them too";
 }

@@ -22,6 +22,8 @@ Driver driver_of(const Machine& machine, Backend backend) {
   return driver != nullptr ? *driver : Driver{backend};
 }
 
+bool is_windows(const Machine& machine) { return machine.platform.starts_with("windows"); }
+
 std::string variable_of(const Machine& machine, std::string_view name) {
   const auto found = machine.environment.find(std::string(name));
   return found == machine.environment.end() ? "" : found->second;
@@ -51,6 +53,19 @@ std::string describe(const Driver& driver, const Machine& machine) {
   const auto value = machine.environment.find(driver.hidden_by);
   return text("{}{} leaves no {} GPU visible", driver.hidden_by,
               value == machine.environment.end() ? "" : "=" + excerpt(value->second), vendor);
+}
+
+std::vector<std::string> describe_unreached_gpus(const Machine& machine) {
+  std::vector<std::string> sentences;
+  if (!machine.system || !machine.system->pci_gpus) return sentences;
+  for (const Driver& driver : machine.drivers) {
+    const auto on_bus =
+        filtered(*machine.system->pci_gpus, [&](const PciGpu& each) { return each.backend == driver.backend; });
+    if (on_bus.empty() || driver.status == DriverStatus::ok) continue;
+    sentences.push_back(text("an {} GPU is on the PCI bus at {}, but {}", vendor_of(driver.backend).name,
+                             join(mapped(on_bus, &PciGpu::address), ", "), describe(driver, machine)));
+  }
+  return sentences;
 }
 
 std::string title(const Compiler& compiler) {

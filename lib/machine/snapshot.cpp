@@ -2,8 +2,10 @@
 
 #include "gpuarch/error.hpp"
 #include "machine/fields.hpp"
+#include "machine/machine.hpp"
 #include "machine/system_json.hpp"
 #include "os/environment.hpp"
+#include "os/files.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
@@ -102,10 +104,21 @@ void check_format(const Fields& fields) {
   if (!fields.has("devices")) fields.fail("devices", "is missing");
 }
 
+void shorten(std::string& json, const std::string& home_folder) {
+  std::string home = dump(home_folder);
+  home = home.substr(1, home.size() - 2);
+  for (std::size_t at = json.find(home); at != std::string::npos; at = json.find(home, at + 1)) {
+    const bool starts_path = includes(std::string_view("\"':;=( IL"), json[at - 1]);
+    const bool ends_folder = includes(std::string_view("\"':;) /\\"), json[at + home.size()]);
+    if (starts_path && ends_folder) json.replace(at, home.size(), "~");
+  }
+}
+
 }  // namespace
 
 std::string exact_snapshot(const Machine& machine) {
   return dump({{"format", snapshot_format},
+               {"platform", or_null(machine.platform)},
                {"drivers", mapped(machine.drivers, write_driver)},
                {"devices", mapped(machine.devices, write_device)},
                {"compilers", mapped(machine.compilers, write_compiler)},
@@ -117,16 +130,12 @@ std::string exact_snapshot(const Machine& machine) {
 // Done on the text, so that no field can be forgotten.
 std::string to_json_text(const Machine& machine) {
   std::string json = exact_snapshot(machine);
-  std::string home = os::setting("HOME");
-  while (home.ends_with('/')) home.pop_back();
-  if (!home.starts_with('/')) return json;
-  home = dump(home);
-  home = home.substr(1, home.size() - 2);
-  for (std::size_t at = json.find(home); at != std::string::npos; at = json.find(home, at + 1)) {
-    const bool starts_path = includes(std::string_view("\"':=( IL"), json[at - 1]);
-    const bool ends_folder = includes(std::string_view("\"':) /"), json[at + home.size()]);
-    if (starts_path && ends_folder) json.replace(at, home.size(), "~");
-  }
+  std::string home = os::home_folder();
+  if (!os::is_absolute(home) || home == "/") return json;
+  shorten(json, home);
+  // Windows' variables have it the other way.
+  std::ranges::replace(home, '/', '\\');
+  if (is_windows(machine)) shorten(json, home);
   return json;
 }
 
@@ -135,6 +144,7 @@ Machine parse_snapshot(std::string_view json) {
   const Fields fields(document, "");
   check_format(fields);
   Machine machine;
+  machine.platform = fields.string("platform");
   machine.drivers = mapped(fields.objects("drivers"), read_driver);
   for (const Fields& device : fields.objects("devices")) {
     machine.devices.push_back(read_device(device, static_cast<int>(machine.devices.size())));

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <cctype>
 #include "gpuarch/error.hpp"
 #include "machine/snapshot.hpp"
 #include "os/files.hpp"
@@ -47,7 +48,9 @@ class Splitter {
     constexpr std::string_view blanks_and_byte_order_mark = " \t\r\n,\xef\xbb\xbf";
     const char character = piece.front();
     if (character == '\n') ++line_;
-    if (blanks_and_byte_order_mark.find(character) != std::string_view::npos) return 1;
+    // One that is copied from a bug report comes between lines of ```json and ```.
+    in_fence_ = character == '`' || (in_fence_ && std::isalpha(static_cast<unsigned char>(character)) != 0);
+    if (in_fence_ || blanks_and_byte_order_mark.find(character) != std::string_view::npos) return 1;
     if (character == ']' && open_lists_ > 0) {
       --open_lists_;
       return 1;
@@ -59,7 +62,8 @@ class Splitter {
       return 1;
     }
     ++count_;
-    if (character == '\xff' || character == '\xfe') fail("it is UTF-16", "save it as UTF-8");
+    if (character == '\xff' || character == '\xfe')
+      fail("it is UTF-16, and what stands before it is not", "give each file apart");
     if (character != '{') {
       fail(text("{} stands where a JSON object should start", excerpt(piece.substr(0, piece.find('\n')))),
            "a snapshot is what gpuarch --json prints on stdout, with nothing around it");
@@ -110,12 +114,13 @@ class Splitter {
   int open_lists_ = 0;
   bool in_string_ = false;
   bool escaped_ = false;
+  bool in_fence_ = false;
 };
 
 void read_file(const std::string& path, const SnapshotVisitor& visit) {
   os::Input input(path);
   Splitter splitter(input.name(), visit);
-  for (std::string_view piece = input.read(); !piece.empty(); piece = input.read()) splitter.feed(piece);
+  for (std::string_view piece = input.read_text(); !piece.empty(); piece = input.read_text()) splitter.feed(piece);
   splitter.finish();
 }
 

@@ -91,7 +91,8 @@ Json write_system(const System& system) {
           {"nvidia_library_version", or_null(system.nvidia_library_version)},
           {"container", or_null(system.container)},
           {"tools", system.tools},
-          {"torch", system.torch ? write_torch(*system.torch) : Json()}};
+          {"torch", system.torch ? write_torch(*system.torch) : Json()},
+          {"predicted_archs", system.predicted_archs}};
 }
 
 System read_system(const Fields& fields) {
@@ -99,7 +100,8 @@ System read_system(const Fields& fields) {
                 .nvidia_module_version = fields.string("nvidia_module_version"),
                 .nvidia_library_version = fields.string("nvidia_library_version"),
                 .container = fields.string("container"),
-                .tools = fields.strings("tools")};
+                .tools = fields.strings("tools"),
+                .predicted_archs = fields.parsed_list("predicted_archs", parse_target)};
   if (fields.has("pci_gpus")) system.pci_gpus = mapped(fields.objects("pci_gpus"), read_pci_gpu);
   if (const auto torch = fields.object("torch")) system.torch = read_torch(*torch);
   return system;

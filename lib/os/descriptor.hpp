@@ -1,7 +1,9 @@
 #pragma once
 
-#include <unistd.h>
-
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
 #include <utility>
 
 namespace gpuarch::os {
@@ -15,12 +17,17 @@ class Descriptor {
     std::swap(number_, other.number_);
     return *this;
   }
-  ~Descriptor() {
-    if (number_ >= 0) ::close(number_);
-  }
+  ~Descriptor();
+
+  /// These give none if they fail, and `errno` says why.
+  static Descriptor for_reading(const std::string& path);
+  static Descriptor for_standard_input();
 
   int get() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
+
+  /// How many bytes it read, which is zero only at the end. Nothing if it fails, and `errno` says why.
+  std::optional<std::size_t> read(std::span<char> into) const;
 
  private:
   int number_;

@@ -1,34 +1,17 @@
+// What of environment.hpp is the same on every system.
+
 #include "os/environment.hpp"
 
-#include <unistd.h>
-
-#include <algorithm>
-#include <cstdlib>
+#include "os/files.hpp"
 
 namespace gpuarch::os {
 
-std::optional<std::string> variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
-}
-
 std::string setting(const std::string& name) { return variable(name).value_or(""); }
 
-std::vector<std::string> search_path(const std::string& name) {
-  const std::string list = setting(name);
-  std::vector<std::string> folders;
-  for (std::size_t start = 0; !list.empty() && start <= list.size();) {
-    const std::size_t end = std::min(list.find(':', start), list.size());
-    folders.push_back(end == start ? "." : list.substr(start, end - start));
-    start = end + 1;
-  }
-  return folders;
-}
-
-std::vector<std::string_view> all_variables() {
-  std::vector<std::string_view> variables;
-  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) variables.emplace_back(*entry);
-  return variables;
+std::string folder_in(const std::string& name) {
+  std::string folder = with_slashes(setting(name));
+  while (folder.size() > 1 && folder.ends_with('/')) folder.pop_back();
+  return folder;
 }
 
 }  // namespace gpuarch::os

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace gpuarch::os {
@@ -13,10 +12,17 @@ std::optional<std::string> variable(const std::string& name);
 /// A variable's value, for those where unset and empty mean the same.
 std::string setting(const std::string& name);
 
-/// The folders of a list such as `PATH`. An empty item is the working folder, as it is to the shell and the loader.
+/// The same for one that names a folder, as we hold paths.
+std::string folder_in(const std::string& name);
+
+/// The folders of a list such as `PATH`. An empty item is the working folder, as it is to the shell and the loader. On
+/// Windows only absolute ones count.
 std::vector<std::string> search_path(const std::string& name);
 
-/// Every variable, as `NAME=value`. Valid until one is changed.
-std::vector<std::string_view> all_variables();
+/// The user's own folder; empty if no variable names it.
+std::string home_folder();
+
+/// Every variable, as `NAME=value`.
+std::vector<std::string> all_variables();
 
 }  // namespace gpuarch::os

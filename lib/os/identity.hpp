@@ -2,6 +2,7 @@
 // What a file or this process is, in a form that changes whenever it does.
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -11,6 +12,7 @@ struct FileIdentity {
   std::string
       text;  ///< Differs once the file is replaced, rewritten or given other permissions. `-` if it is not there.
   std::chrono::system_clock::time_point changed = {};
+  std::uint64_t size = 0;
 
   bool exists() const { return text != "-"; }
 };

@@ -7,7 +7,8 @@ namespace gpuarch::os {
 /// A shared library loaded at run time. It is never unloaded, as drivers do not expect to be.
 class Library {
  public:
-  /// Looks for a bare name in the loader's own order.
+  /// Looks for a bare name in the loader's own order. On Windows, where that has the working folder, it takes a path
+  /// alone.
   explicit Library(const std::string& name);
 
   bool loaded() const { return handle_ != nullptr; }

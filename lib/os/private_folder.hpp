@@ -18,11 +18,14 @@ class PrivateFolder {
   std::optional<std::string> read(const std::string& name) const;
   /// Makes the folder if need be. A reader sees the old file or the new, never a part.
   void write(const std::string& name, std::string_view content);
+  /// For reading and appending, by several processes at once. Makes the file, and the folder, if need be.
+  Descriptor open_shared(const std::string& name);
   void remove(const std::string& name) const;
   void keep_newest(std::size_t count) const;
 
  private:
   void open();
+  bool prepare_to_write();
 
   std::string path_;
   Descriptor folder_;

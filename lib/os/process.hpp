@@ -9,8 +9,10 @@ namespace gpuarch::os {
 
 /// How long children may take. One value serves all the children that make up one answer.
 struct Deadline {
+  static constexpr std::chrono::seconds slow{3};
+
   std::chrono::duration<double> allowed;
-  /// Told once, with its title, when a child has taken three seconds. Called from any thread.
+  /// Told once, with its title, when a child is slow. Called from any thread.
   std::function<void(const std::string&)> on_slow = {};
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
@@ -31,13 +33,16 @@ struct Outcome {
   bool succeeded() const { return end == End::exited && code == 0; }
 };
 
-/// Runs a child that shares neither stdin, stdout nor stderr with us. At the deadline it is killed with all that it
-/// started. Safe in a threaded program.
+/// Runs a child that shares neither stdin, stdout nor stderr with us. It is killed, with all that it started, at the
+/// deadline or when a signal that nobody handles ends us. Safe in a threaded program.
 Outcome run(const Launch& launch, const Deadline& deadline);
 
 /// For a helper to call first: it will die with its parent, and what libraries print will go nowhere. Returns the
 /// descriptor that now leads to the parent.
 int become_helper();
+
+/// Exits with success, and runs no clean-up of any library.
+[[noreturn]] void end_at_once();
 
 /// A path that starts this very program, even if its file has been replaced.
 std::string own_program();

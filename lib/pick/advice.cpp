@@ -2,7 +2,6 @@
 
 #include "pick/selection.hpp"
 #include "support/format.hpp"
-#include "support/quote.hpp"
 #include "support/ranges.hpp"
 
 namespace gpuarch::picking {
@@ -38,7 +37,7 @@ const Offer* installed_offer(const Order& same_version, const InstalledProject& 
 }  // namespace
 
 std::optional<std::string> install_command(const InstalledProject& project, const std::vector<Destination>& gpus,
-                                           std::optional<Platform> platform) {
+                                           std::optional<Platform> platform, const ShellSyntax& shell) {
   const std::string name = normal_name(project.name);
   const std::string package = package_of_project(name);
   if (package.empty() || gpus.empty() || !platform) return std::nullopt;
@@ -57,8 +56,10 @@ std::optional<std::string> install_command(const InstalledProject& project, cons
       return package_of_project(each) == package && each != project_of(wheel) && !includes(wheel.parts, each) &&
              !includes(mapped(order.followers, &PackagePin::name), each);
     });
-    return text("{}pip install {}", stale.empty() ? "" : text("pip uninstall -y {} && ", join(stale, " ")),
-                join(mapped(order.build_of(*best->offer, *platform).pip, shell_quote), " "));
+    const auto words =
+        mapped(order.build_of(*best->offer, *platform).pip, [&](const std::string& each) { return shell.word(each); });
+    const std::string install = "pip install " + join(words, " ");
+    return stale.empty() ? install : shell.and_then("pip uninstall -y " + join(stale, " "), install);
   }
   return std::nullopt;
 }

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "compat/will_run.hpp"
-#include "os/platform.hpp"
+#include "gpuarch/pick.hpp"
+#include "support/shell_syntax.hpp"
 
 namespace gpuarch::picking {
 
@@ -20,6 +21,6 @@ struct InstalledProject {
 /// The shell command that replaces it, and what follows it, with a build that surely runs on the GPUs: of the same
 /// version if there is one. Nothing if there is none, or the project is not in the catalog.
 std::optional<std::string> install_command(const InstalledProject& project, const std::vector<Destination>& gpus,
-                                           std::optional<Platform> platform = os::own_platform());
+                                           std::optional<Platform> platform, const ShellSyntax& shell);
 
 }  // namespace gpuarch::picking

@@ -11,15 +11,6 @@
 
 namespace gpuarch {
 
-std::string to_string(Platform platform) {
-  switch (platform) {
-    case Platform::linux_x86_64: return "linux-x86_64";
-    case Platform::linux_aarch64: return "linux-aarch64";
-    case Platform::windows_x86_64: break;
-  }
-  return "windows-x86_64";
-}
-
 namespace picking {
 namespace {
 

@@ -1,25 +1,27 @@
-// An entry's lines are a checksum, when it was written, the answer, and the files that it rests on. The checksum covers
-// the other lines, those files' identities and the key. The key is not stored, as it holds the values of variables.
+// An entry's lines are a checksum, when and how it was got, the answer, and the files that it rests on. The checksum
+// covers the other lines, those files' identities and the key. The key is not stored, as it holds the values of
+// variables.
 
 #include "probe/cache.hpp"
 
 #include <algorithm>
 #include <span>
 
+#include "gpuarch/error.hpp"
 #include "machine/machine.hpp"
 #include "machine/snapshot.hpp"
 #include "os/identity.hpp"
 #include "os/parallel.hpp"
 #include "os/private_folder.hpp"
 #include "probe/cache_key.hpp"
+#include "probe/turn.hpp"
 #include "support/format.hpp"
 #include "support/strings.hpp"
 
 namespace gpuarch::probe {
 namespace {
 
-/// For what no key can see, such as the compiler behind a wrapper script.
-constexpr std::chrono::seconds lifetime{300};
+constexpr std::string_view inferred_mark = " inferred";
 constexpr std::size_t most_entries = 256;
 constexpr std::size_t largest_entry = std::size_t{64} << 10;
 
@@ -47,71 +49,114 @@ std::optional<std::string> checksum(const std::string& key, std::string_view bod
   return digest(covered);
 }
 
-class Cache {
- public:
-  std::optional<Machine> recall(const std::string& key) const {
-    const std::string entry = folder_.read(digest(key)).value_or("");
-    const auto lines = split(entry, "\n");
-    if (lines.size() < 3) return std::nullopt;
-    const auto age = os::time_since_boot() - std::chrono::seconds(parse_int(lines[1]).value_or(0));
-    if (age.count() < 0 || age >= lifetime) return std::nullopt;
-    if (checksum(key, std::string_view(entry).substr(lines[0].size()), std::span(lines).subspan(3)) != lines[0])
-      return std::nullopt;
-    return parse_snapshot(lines[2]);
-  }
-
-  void keep(const std::string& key, const Machine& answer, const Options& options, Time asked) {
-    const auto files =
-        answer.drivers.empty() ? std::vector<std::string>{} : driver_files(answer.drivers.front(), options);
-    const std::string body =
-        text("\n{}\n{}\n{}\n", os::time_since_boot().count(), exact_snapshot(answer), join(files, "\n"));
-    const auto sum = checksum(key, body, files, asked);
-    if (!is_a_result(answer) || !sum || body.size() > largest_entry) return folder_.remove(digest(key));
-    folder_.write(digest(key), *sum + body);
-    folder_.keep_newest(most_entries);
-  }
-
- private:
-  os::PrivateFolder folder_{cache_folder()};
-};
-
 std::optional<std::string> whole_key(const std::optional<std::string>& surroundings, const Question& question) {
   const auto own = surroundings ? question.key() : std::nullopt;
   return own ? std::optional(*surroundings + *own) : std::nullopt;
 }
 
-}  // namespace
+/// One question's place in the cache.
+class Entry {
+ public:
+  Entry(const Question& question, const Options& options)
+      : question_(question),
+        options_(options),
+        key_(whole_key(options.surroundings, question)),
+        folder_(key_ ? cache_folder() : "") {}
 
-std::vector<Machine> answers_to(const std::vector<Question>& questions, const Options& options) {
-  if (options.caching != Caching::off && !options.surroundings) options.surroundings = surroundings_key(options);
-  const auto& surroundings = options.surroundings;
-  if (!surroundings) return os::side_by_side(questions, [](const Question& question) { return question.ask(); });
+  std::optional<Machine> recall() {
+    const std::string entry = key_ && !question_.afresh ? folder_.read(digest(*key_)).value_or("") : "";
+    const auto lines = split(entry, "\n");
+    if (lines.size() < 3) return std::nullopt;
+    std::string_view written = lines[1];
+    const bool is_inferred = consume_suffix(written, inferred_mark);
+    const auto age = os::time_since_boot() - std::chrono::seconds(parse_int(written).value_or(0));
+    if (age.count() < 0 || age >= question_.lifetime) return std::nullopt;
+    if (checksum(*key_, std::string_view(entry).substr(lines[0].size()), std::span(lines).subspan(3)) != lines[0])
+      return std::nullopt;
+    Machine answer = parse_snapshot(lines[2]);
+    if (is_inferred && !(question_.takes_inferred && question_.takes_inferred(answer))) return std::nullopt;
+    story_ = text("{} {} is from the cache, {} s old",
+                  is_inferred ? "what the kernel's files said for" : "the answer of", question_.title, age.count());
+    return answer;
+  }
 
-  Cache cache;
-  std::vector<Machine> answers(questions.size());
-  std::vector<std::optional<std::string>> keys;
-  std::vector<std::size_t> missing;
-  for (const Question& question : questions) {
-    const auto& key = keys.emplace_back(whole_key(surroundings, question));
-    auto recalled = key && options.caching == Caching::reuse ? cache.recall(*key) : std::nullopt;
-    if (recalled) {
-      answers[keys.size() - 1] = std::move(*recalled);
-    } else {
-      missing.push_back(keys.size() - 1);
+  std::optional<Machine> infer() {
+    const Time began = std::chrono::system_clock::now();
+    std::optional<Machine> answer = question_.infer ? question_.infer() : std::nullopt;
+    if (answer && !answer->devices.empty()) keep(*answer, began, inferred_mark);
+    return answer;
+  }
+
+  /// A failure is never kept, but those who waited for it are told. A timeout is only its own run's.
+  Machine ask(const os::Deadline& deadline) {
+    if (!key_ || question_.afresh) return ask_now();
+    std::optional<Machine> own;
+    const std::string left = in_turn(folder_, digest(*key_) + ".lock", question_.title, deadline, [&] {
+      own = recall();
+      if (!own) own = ask_now();
+      const bool is_late = std::chrono::steady_clock::now() - deadline.start >= deadline.allowed;
+      return is_late ? "" : exact_snapshot(*own) + "\n";
+    });
+    if (own) return *own;
+    try {
+      story_ = text("another run was asking {}, and its answer is taken", question_.title);
+      return parse_snapshot(left);
+    } catch (const Error&) {
+      return ask_now();
     }
   }
-  if (missing.empty()) return answers;
 
-  const auto asked = std::chrono::system_clock::now();
+  const std::string& story() const { return story_; }
+
+ private:
+  Machine ask_now() {
+    const Time began = std::chrono::system_clock::now();
+    Machine answer = question_.ask();
+    keep(answer, began, "");
+    story_ = text("{} was started, and asked", question_.title);
+    return answer;
+  }
+
+  void keep(const Machine& answer, Time began, std::string_view how) {
+    // If anything changed meanwhile, the answer may be from before the change or after it.
+    if (!key_ || key_ != whole_key(surroundings_key(options_), question_)) return;
+    const auto files =
+        answer.drivers.empty() ? std::vector<std::string>{} : driver_files(answer.drivers.front(), options_);
+    const std::string body =
+        text("\n{}{}\n{}\n{}\n", os::time_since_boot().count(), how, exact_snapshot(answer), join(files, "\n"));
+    const auto sum = checksum(*key_, body, files, began);
+    if (!is_a_result(answer) || !sum || body.size() > largest_entry) return folder_.remove(digest(*key_));
+    folder_.write(digest(*key_), *sum + body);
+    folder_.keep_newest(most_entries);
+  }
+
+  const Question& question_;
+  const Options& options_;
+  std::optional<std::string> key_;
+  os::PrivateFolder folder_;
+  std::string story_;
+};
+
+}  // namespace
+
+std::vector<Machine> answers_to(const std::vector<Question>& questions, const Options& options,
+                                const os::Deadline& deadline) {
+  if (options.uses_cache && !options.surroundings) options.surroundings = surroundings_key(options);
+  std::vector<Entry> entries;
+  std::vector<Machine> answers;
+  std::vector<std::size_t> missing;
+  for (const Question& question : questions) {
+    Entry& entry = entries.emplace_back(question, options);
+    std::optional<Machine> answer = entry.recall();
+    if (!answer) answer = entry.infer();
+    if (!answer) missing.push_back(answers.size());
+    answers.push_back(std::move(answer).value_or(Machine{}));
+  }
   std::vector<Machine> fresh =
-      os::side_by_side(missing, [&](std::size_t position) { return questions[position].ask(); });
-  // If anything changed meanwhile, the answer may be from before the change or after it.
-  const auto surroundings_now = surroundings_key(options);
-  for (std::size_t each = 0; each < missing.size(); ++each) {
-    const std::size_t position = missing[each];
-    answers[position] = std::move(fresh[each]);
-    if (keys[position] && keys[position] == whole_key(surroundings_now, questions[position]))
-      cache.keep(*keys[position], answers[position], options, asked);
+      os::side_by_side(missing, [&](std::size_t position) { return entries[position].ask(deadline); });
+  for (std::size_t each = 0; each < missing.size(); ++each) answers[missing[each]] = std::move(fresh[each]);
+  for (const Entry& entry : entries) {
+    if (!entry.story().empty()) options.explain(entry.story());
   }
   return answers;
 }

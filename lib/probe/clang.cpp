@@ -5,6 +5,7 @@
 // adds --hip-link, with which clang refuses a GPU as its --target. So every question has -c.
 
 #include "gpuarch/error.hpp"
+#include "os/files.hpp"
 #include "probe/interview.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
@@ -47,7 +48,7 @@ std::vector<std::string> dry_run(const std::string& language) {
           "-Qunused-arguments",
           "-fno-color-diagnostics",
           "-ferror-limit=0",
-          "/dev/null"};
+          os::null_device()};
 }
 
 /// Some errors hide others, so the targets that errors name are dropped until none is left to complain of.
@@ -100,10 +101,11 @@ void ask_cuda_targets(const Interview& interview, Compiler& compiler) {
       try_targets(interview, arguments, processors(interview, "nvptx64-nvidia-cuda")).accepted;
   if (targets.empty()) return;
   const os::Outcome steps = interview.attempt({"-###", "-x", "cuda", "--cuda-device-only", "-nogpuinc", "-nogpulib",
-                                               "-c", text("--offload-arch={}", targets.back()), "/dev/null"});
+                                               "-c", text("--offload-arch={}", targets.back()), os::null_device()});
   const auto words = split(steps.output, "\"");
-  if (const auto* ptxas = find_first(words, [](std::string_view word) { return word.ends_with("/ptxas"); })) {
-    const auto assembled = allowed_values({std::string(*ptxas), interview.deadline}, "--gpu-name");
+  if (const auto* ptxas = find_first(
+          words, [](std::string_view word) { return word.ends_with("/ptxas") || word.ends_with("ptxas.exe"); })) {
+    const auto assembled = allowed_values({os::with_slashes(std::string(*ptxas)), interview.deadline}, "--gpu-name");
     std::erase_if(targets, [&](const Target& target) { return !includes(assembled, target); });
   }
   append(compiler.archs, targets);

@@ -1,15 +1,19 @@
 #include "probe/compilers.hpp"
 
+#include <future>
 #include "gpuarch/error.hpp"
 #include "os/files.hpp"
+#include "os/identity.hpp"
 #include "probe/cache.hpp"
 #include "probe/cache_key.hpp"
 #include "probe/compiler_search.hpp"
 #include "probe/interview.hpp"
+#include "probe/wrapper.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
+#include "targets/toolkits.hpp"
 
 namespace gpuarch::probe {
 namespace {
@@ -38,11 +42,33 @@ bool read_banner(const std::string& banner, Compiler& compiler) {
 }
 
 /// Whether a compiler works is known by now, so one that fails here only leaves its default unknown.
-void ask_defaults(const Interview& interview, Compiler& compiler) {
+std::vector<Target> default_targets(const Interview& interview, Compiler compiler) {
   try {
-    (compiler.kind == CompilerKind::nvcc ? ask_nvcc_default : ask_clang_defaults)(interview, compiler);
+    if (compiler.kind == CompilerKind::nvcc)
+      ask_nvcc_default(interview, compiler);
+    else
+      ask_clang_defaults(interview, compiler);
+    return compiler.default_archs;
   } catch (const Error&) {
-    compiler.default_archs.clear();
+    return {};
+  }
+}
+
+/// NVIDIA's own program takes what its release does. Not asking halves the time of a first answer.
+bool take_known_targets(Compiler& compiler) {
+  const bool is_nvcc = compiler.kind == CompilerKind::nvcc && compiler.version && !is_wrapper(compiler.path);
+  const Release* release = is_nvcc ? find_release(Backend::cuda, *compiler.version) : nullptr;
+  if (release == nullptr || !release->facts->measured) return false;
+  compiler.archs = release->targets;
+  return true;
+}
+
+/// A hipcc that saw an nvcc on PATH looks for it in CUDA_PATH, and may fail there without saying why.
+bool answers_for_amd(const Interview& interview) {
+  try {
+    return interview.attempt({"--version"}, {"HIP_PLATFORM=amd"}).succeeded();
+  } catch (const Error&) {
+    return false;
   }
 }
 
@@ -54,28 +80,62 @@ Compiler ask(Compiler compiler, Depth depth, const os::Deadline& deadline) {
     if (!read_banner(banner, compiler)) {
       compiler.error = not_a_compiler;
     } else if (compiler.kind == CompilerKind::hipcc && contains(banner, nvcc_sign)) {
-      compiler.error = "it hands its work to nvcc, as it does under HIP_PLATFORM=nvidia or when it finds no clang";
+      compiler.error = hipcc_runs_nvcc;
     }
   } catch (const Error& error) {
-    compiler.error = error.what();
+    const bool chose_nvcc = compiler.kind == CompilerKind::hipcc && answers_for_amd(interview);
+    compiler.error = chose_nvcc ? hipcc_runs_nvcc : error.what();
   }
   if (!compiler.error.empty()) return compiler;
+  if (depth == Depth::targets && take_known_targets(compiler)) return compiler;
+  auto defaults =
+      std::async(depth == Depth::defaults ? std::launch::async | std::launch::deferred : std::launch::deferred,
+                 default_targets, interview, compiler);
   (compiler.kind == CompilerKind::nvcc ? ask_nvcc_targets : ask_clang_targets)(interview, compiler);
-  if (depth == Depth::defaults) ask_defaults(interview, compiler);
+  if (depth == Depth::defaults) compiler.default_archs = defaults.get();
   return compiler;
 }
 
+Question compiler_question(const Compiler& compiler, Depth depth, const os::Deadline& deadline) {
+  using namespace std::chrono_literals;
+  const bool is_opaque = is_wrapper(compiler.path);
+  // hipcc is a script in many releases, and its key has the clangs that it may run.
+  const bool is_hipcc = compiler.kind == CompilerKind::hipcc;
+  return {.title = compiler.path,
+          .key =
+              [&compiler, depth] {
+                const auto key = compiler_key(compiler);
+                return key ? std::optional(text("{} {}", static_cast<int>(depth), *key)) : key;
+              },
+          .ask = [&compiler, depth, &deadline] { return Machine{.compilers = {ask(compiler, depth, deadline)}}; },
+          .afresh = depth == Depth::defaults && is_opaque && !is_hipcc,
+          .lifetime = is_opaque || is_hipcc ? 5min : 24h};
+}
+
+/// Each real compiler is asked once, under however many names it is found.
 std::vector<Compiler> ask_all(const std::vector<Compiler>& found, Depth depth, const Options& options) {
   const os::Deadline deadline = options.deadline();
-  const auto questions = mapped(found, [&](const Compiler& compiler) {
-    return Question{[&] { return compiler_key(compiler); },
-                    [&] { return Machine{.compilers = {ask(compiler, depth, deadline)}}; }};
-  });
-  std::vector<Compiler> asked =
-      mapped(answers_to(questions, options), [](const Machine& answer) { return answer.compilers.front(); });
-  // How a compiler was found is today's news, whenever it was asked.
-  for (std::size_t position = 0; position < found.size(); ++position)
-    asked[position].found_by = found[position].found_by;
+  std::vector<Compiler> real;
+  std::vector<std::string> identities;
+  std::vector<std::size_t> positions;
+  for (Compiler compiler : found) {
+    compiler.path = unwrapped(compiler.path);
+    const auto file = os::identity_of(compiler.path);
+    const std::string identity = file && file->exists() ? file->text + os::file_name(compiler.path) : compiler.path;
+    positions.push_back(static_cast<std::size_t>(std::ranges::find(identities, identity) - identities.begin()));
+    if (positions.back() < real.size()) continue;
+    identities.push_back(identity);
+    real.push_back(compiler);
+  }
+  const auto questions = mapped(real, [&](const Compiler& each) { return compiler_question(each, depth, deadline); });
+  const std::vector<Machine> answers = answers_to(questions, options, deadline);
+  std::vector<Compiler> asked;
+  for (std::size_t each = 0; each < found.size(); ++each) {
+    Compiler& compiler = asked.emplace_back(answers[positions[each]].compilers.front());
+    // How a compiler was found is today's news, whenever it was asked.
+    compiler.path = found[each].path;
+    compiler.found_by = found[each].found_by;
+  }
   return asked;
 }
 

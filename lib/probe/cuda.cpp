@@ -48,13 +48,15 @@ Device read_cuda_device(const os::Library& library, int ordinal) {
 
 }  // namespace
 
-DriverStatus ask_cuda(const os::Library& library, DriverReport& report) {
+std::optional<Version> cuda_version(const os::Library& library) {
   int version = 0;
   auto* get_version = library.find<cuda::DriverGetVersion>("cuDriverGetVersion");
-  if (get_version != nullptr && get_version(&version) == 0 && version > 0) {
-    report.driver.version = Version{version / 1000, version % 1000 / 10};
-  }
+  if (get_version == nullptr || get_version(&version) != 0 || version <= 0) return std::nullopt;
+  return Version{version / 1000, version % 1000 / 10};
+}
 
+DriverStatus ask_cuda(const os::Library& library, DriverReport& report) {
+  report.driver.version = cuda_version(library);
   const int started = required<cuda::Init>(library, "cuInit")(0);
   if (started == cuda::error_stub_library) return DriverStatus::stub;
   if (started == cuda::error_no_device) return DriverStatus::no_device;

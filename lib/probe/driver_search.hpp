@@ -8,14 +8,6 @@
 
 namespace gpuarch::probe {
 
-struct LibrarySearch {
-  std::vector<std::string> names;       ///< What programs ask the loader for.
-  std::vector<std::string> companions;  ///< What that library loads in turn, and its answer depends on.
-  std::vector<std::string> folders;     ///< Where to look when the loader finds nothing.
-};
-
-LibrarySearch library_search(Backend backend);
-
 /// What to load, in order, until one is there: bare names for the loader to find, and paths.
 std::vector<std::string> libraries_to_load(Backend backend);
 
@@ -24,6 +16,9 @@ std::vector<std::string> environment_folders(Backend backend);
 
 /// Where the vendor's own installations have a runtime, which an older one of the system's may shadow.
 std::vector<std::string> installation_folders(Backend backend);
+
+/// The HIP runtimes in a folder, the newest major version first.
+std::vector<std::string> runtimes_in(const std::string& folder);
 
 /// The path of the newest runtime in each of those folders that has one.
 std::vector<std::string> newest_runtime_in_each(const std::vector<std::string>& folders);

@@ -1,6 +1,6 @@
+#include "probe/driver_search_linux.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
-#include "probe/driver_search.hpp"
 #include "probe/python.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
@@ -12,16 +12,6 @@ namespace {
 
 /// Where WSL 2 mounts the Windows host's driver.
 constexpr const char* wsl_folder = "/usr/lib/wsl/lib";
-
-/// The HIP runtimes in a folder, the newest major version first.
-std::vector<std::string> runtimes_in(const std::string& folder) {
-  std::vector<std::string> paths = os::glob(folder, "libamdhip64.so*");
-  std::erase_if(paths, [](const std::string& path) {
-    const std::string name = os::file_name(path);
-    return name != "libamdhip64.so" && !parse_int(after(name, ".so.", ""));
-  });
-  return {paths.rbegin(), paths.rend()};
-}
 
 /// The loader's cache can be asked only by name, so this runs well past the newest major version.
 std::vector<std::string> hip_sonames() {
@@ -40,6 +30,15 @@ std::vector<std::string> folders_of_rocm_path() {
 }
 
 }  // namespace
+
+std::vector<std::string> runtimes_in(const std::string& folder) {
+  std::vector<std::string> paths = os::glob(folder, "libamdhip64.so*");
+  std::erase_if(paths, [](const std::string& path) {
+    const std::string name = os::file_name(path);
+    return name != "libamdhip64.so" && !parse_int(after(name, ".so.", ""));
+  });
+  return {paths.rbegin(), paths.rend()};
+}
 
 LibrarySearch library_search(Backend backend) {
   switch (backend) {
@@ -88,14 +87,6 @@ std::vector<std::string> installation_folders(Backend backend) {
   std::vector<std::string> folders = folders_of_rocm_path();
   for (const std::string& root : rocm_installations()) folders.push_back(root + "/lib");
   return folders;
-}
-
-std::vector<std::string> newest_runtime_in_each(const std::vector<std::string>& folders) {
-  std::vector<std::string> paths;
-  for (const std::string& folder : folders) {
-    if (const auto found = runtimes_in(folder); !found.empty()) paths.push_back(found.front());
-  }
-  return paths;
 }
 
 std::vector<std::string> rocm_installations() {

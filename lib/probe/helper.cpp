@@ -3,8 +3,6 @@
 
 #include "probe/helper.hpp"
 
-#include <cstdlib>
-
 #include "gpuarch/error.hpp"
 #include "machine/machine.hpp"
 #include "machine/snapshot.hpp"
@@ -25,6 +23,8 @@ constexpr std::string_view loading_mark = "gpuarch-loaded ";
 constexpr std::string_view answer_mark = "gpuarch-answer ";
 /// Tells the helper the one library to load.
 constexpr const char* library_variable = "GPUARCH_HELPER_LIBRARY";
+/// Tells it to ask only for the version.
+constexpr const char* unstarted_variable = "GPUARCH_HELPER_UNSTARTED";
 
 void send(int parent, std::string_view mark, const DriverReport& report) {
   os::write_all(parent, text("\n{}{}\n", mark, exact_snapshot({{report.driver}, report.devices, {}, {}})));
@@ -42,11 +42,10 @@ std::optional<DriverReport> receive(Backend backend, const std::string& output, 
 }
 
 DriverStatus ask_library(const os::Library& library, DriverReport& report) {
-  switch (report.driver.backend) {
-    case Backend::cuda: return ask_cuda(library, report);
-    case Backend::rocm: break;
-  }
-  return ask_hip(library, report);
+  const bool is_cuda = report.driver.backend == Backend::cuda;
+  if (os::setting(unstarted_variable).empty()) return (is_cuda ? ask_cuda : ask_hip)(library, report);
+  report.driver.version = (is_cuda ? cuda_version : hip_version_by_name)(library);
+  return DriverStatus::ok;
 }
 
 DriverReport load_and_ask(Backend backend, int parent) {
@@ -73,11 +72,12 @@ DriverReport load_and_ask(Backend backend, int parent) {
 
 /// With no library named, the helper loads the one that programs would.
 DriverReport start_helper(Backend backend, const std::string& program, const std::string& library,
-                          const os::Deadline& deadline) {
-  const os::Outcome outcome = os::run({text("the {} driver", vendor_of(backend).name),
-                                       {program, std::string(helper_argument), to_string(backend)},
-                                       {text("{}={}", library_variable, library)}},
-                                      deadline);
+                          const os::Deadline& deadline, bool starts_driver = true) {
+  const os::Outcome outcome =
+      os::run({text("the {} driver", vendor_of(backend).name),
+               {program, std::string(helper_argument), to_string(backend)},
+               {text("{}={}", library_variable, library), text("{}{}", unstarted_variable, starts_driver ? "" : "=1")}},
+              deadline);
   if (auto answer = receive(backend, outcome.output, answer_mark)) return *answer;
 
   DriverReport report = receive(backend, outcome.output, loading_mark).value_or(DriverReport{{backend}});
@@ -123,11 +123,16 @@ DriverReport ask_helper(Backend backend, const std::string& program, const os::D
   return best;
 }
 
+Driver load_without_starting(Backend backend, const std::string& program, const os::Deadline& deadline) {
+  const Driver driver = start_helper(backend, program, "", deadline, false).driver;
+  return driver.status == DriverStatus::ok ? driver : Driver{backend};
+}
+
 void run_helper(Backend backend) {
   const int parent = os::become_helper();
   send(parent, answer_mark, load_and_ask(backend, parent));
   // A driver's own clean-up is slow, and may crash.
-  std::_Exit(0);
+  os::end_at_once();
 }
 
 }  // namespace gpuarch::probe

@@ -17,6 +17,9 @@ inline constexpr std::string_view helper_argument = "__load-driver";
 DriverReport ask_helper(Backend backend, const std::string& program, const os::Deadline& deadline,
                         const std::string& sysroot);
 
+/// Loads the library that programs would, and asks only its version, which stays unknown if anything goes wrong.
+Driver load_without_starting(Backend backend, const std::string& program, const os::Deadline& deadline);
+
 /// The helper's whole life.
 [[noreturn]] void run_helper(Backend backend);
 

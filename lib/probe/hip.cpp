@@ -1,6 +1,7 @@
 #include <array>
 #include <cstring>
 
+#include "os/files.hpp"
 #include "probe/hip_abi.hpp"
 #include "probe/vendor.hpp"
 #include "support/format.hpp"
@@ -60,15 +61,23 @@ Device read_hip_device(const os::Library& library, int ordinal) {
   return device;
 }
 
-}  // namespace
-
-DriverStatus ask_hip(const os::Library& library, DriverReport& report) {
+std::optional<Version> hip_version(const os::Library& library) {
   int version = 0;
   auto* get_version = library.find<hip::RuntimeGetVersion>("hipRuntimeGetVersion");
-  if (get_version != nullptr && get_version(&version) == 0 && version > 0) {
-    report.driver.version = Version{version / 10'000'000, version / 100'000 % 100};
-  }
+  if (get_version == nullptr || get_version(&version) != 0 || version <= 0) return std::nullopt;
+  return Version{version / 10'000'000, version / 100'000 % 100};
+}
 
+}  // namespace
+
+std::optional<Version> hip_version_by_name(const os::Library& library) {
+  const std::string name = os::file_name(os::real_path(library.path()));
+  const auto version = parse_version(after(name, ".so.", "-"));
+  return version && version->patch ? version->release() : hip_version(library);
+}
+
+DriverStatus ask_hip(const os::Library& library, DriverReport& report) {
+  report.driver.version = hip_version(library);
   auto* init = library.find<hip::Init>("hipInit");
   const int started = init == nullptr ? 0 : init(0);
   if (started == hip::error_no_device) return DriverStatus::no_device;

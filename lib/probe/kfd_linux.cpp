@@ -107,6 +107,13 @@ std::size_t kernel_gpu_count(Backend backend, const std::string& sysroot) {
   return visible(read_nodes(sysroot)).size();
 }
 
+KernelGpus kernel_gpus(const std::string& sysroot) {
+  const std::vector<Node> nodes = read_nodes(sysroot);
+  const auto open =
+      filtered(nodes, [&](const Node& node) { return os::may_read_and_write(sysroot + node.render_node); });
+  return {mapped(nodes, &Node::device), mapped(visible(open), &Node::device)};
+}
+
 void add_kernel_view(DriverReport& report, const std::string& sysroot) {
   const std::vector<Node> nodes = read_nodes(sysroot);
   if (nodes.empty()) return;

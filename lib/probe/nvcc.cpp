@@ -1,4 +1,5 @@
 #include "gpuarch/error.hpp"
+#include "os/files.hpp"
 #include "probe/interview.hpp"
 #include "support/format.hpp"
 #include "support/strings.hpp"
@@ -23,7 +24,7 @@ void ask_nvcc_targets(const Interview& interview, Compiler& compiler) {
 
 // A dry run needs a host compiler. Without one, the default stays unknown.
 void ask_nvcc_default(const Interview& interview, Compiler& compiler) {
-  const os::Outcome steps = interview.attempt({"--dryrun", "-x", "cu", "-c", "/dev/null"});
+  const os::Outcome steps = interview.attempt({"--dryrun", "-x", "cu", "-c", os::null_device()});
   compiler.default_archs = targets_in(after(steps.output, " -arch=", " "));
 }
 

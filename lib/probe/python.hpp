@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "gpuarch/machine.hpp"
 
 namespace gpuarch::probe {
 
@@ -12,5 +15,10 @@ std::vector<std::string> python_package_folders();
 /// environment is `VIRTUAL_ENV`, else `CONDA_PREFIX`, else the one of the `python3` on `PATH`; `PYTHONPATH` comes
 /// first.
 std::vector<std::string> in_python_packages(const std::string& pattern);
+
+/// Where torch builds extensions unless it is told another place.
+std::string torch_extension_cache();
+
+std::optional<Torch> installed_torch();
 
 }  // namespace gpuarch::probe

@@ -3,7 +3,6 @@
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "support/format.hpp"
-#include "support/ranges.hpp"
 
 namespace gpuarch::probe {
 namespace {
@@ -35,10 +34,9 @@ std::vector<std::string> python_package_folders() {
   return folders;
 }
 
-std::vector<std::string> in_python_packages(const std::string& pattern) {
-  std::vector<std::string> paths;
-  for (const std::string& folder : python_package_folders()) append(paths, os::glob(folder, pattern));
-  return paths;
+std::string torch_extension_cache() {
+  const std::string caches = os::setting("XDG_CACHE_HOME");
+  return (caches.empty() ? os::home_folder() + "/.cache" : caches) + "/torch_extensions";
 }
 
 }  // namespace gpuarch::probe

@@ -20,6 +20,10 @@ struct DriverFault {
 DriverStatus ask_cuda(const os::Library& library, DriverReport& report);
 DriverStatus ask_hip(const os::Library& library, DriverReport& report);
 
+std::optional<Version> cuda_version(const os::Library& library);
+/// Asking HIP starts it, so that is done only if its file's name does not tell.
+std::optional<Version> hip_version_by_name(const os::Library& library);
+
 template <class Function>
 Function* required(const os::Library& library, const char* symbol) {
   auto* function = library.find<Function>(symbol);

@@ -11,14 +11,13 @@ namespace {
 
 /// NVIDIA's branches are five apart, and those for Windows take the numbers between.
 constexpr int branch_width = 5;
-constexpr int lowest_driver_number = 100;
 
 int branch_of(const Release& release) { return parse_version(release.facts->driver).value().major; }
 
 std::optional<Version> cuda_of_driver(int number, Notes& notes) {
   const std::vector<Release>& all = releases(Backend::cuda);
-  const auto served = filtered(all, [&](const Release& release) { return branch_of(release) <= number; });
-  if (served.empty()) {
+  const Release* served = release_of_driver(number);
+  if (served == nullptr) {
     throw Error(Failure::bad_input, text("--driver: {} is older than any driver that gpuarch knows", number),
                 "give the CUDA version that nvidia-smi shows, such as 10.1");
   }
@@ -26,8 +25,8 @@ std::optional<Version> cuda_of_driver(int number, Notes& notes) {
     notes.warn(text("driver {} is newer than any that gpuarch knows, so it is taken to be new enough", number));
     return std::nullopt;
   }
-  notes.explain(text("driver {} supports {}", number, served.back()));
-  return served.back().version;
+  notes.explain(text("driver {} supports {}", number, *served));
+  return served->version;
 }
 
 }  // namespace
@@ -39,7 +38,7 @@ Driver parse_driver(std::string_view given, const std::vector<Backend>& named, N
   const bool says_rocm = consume_prefix(number, "rocm");
   for (const std::string_view prefix : {"cuda", "r", "v", "-"}) consume_prefix(number, prefix);
   const auto version = parse_version(number);
-  if (!version || (version->major < lowest_driver_number && !contains(number, "."))) {
+  if (!version || (!is_drivers_own_number(*version) && !contains(number, "."))) {
     throw Error(Failure::bad_input, text("--driver: {} does not say which driver", excerpt(given)),
                 "write the CUDA version that it supports (12.2), or its own version (535 or 535.104.05)");
   }
@@ -47,7 +46,7 @@ Driver parse_driver(std::string_view given, const std::vector<Backend>& named, N
     return {Backend::rocm, DriverStatus::ok, toolchain_of(named_release(Backend::rocm, number)).runtime};
   }
   return {Backend::cuda, DriverStatus::ok,
-          version->major < lowest_driver_number ? version->release() : cuda_of_driver(version->major, notes)};
+          is_drivers_own_number(*version) ? cuda_of_driver(version->major, notes) : version->release()};
 }
 
 }  // namespace gpuarch

@@ -1,6 +1,8 @@
 #include "request/inquiry.hpp"
 
+#include "machine/machine.hpp"
 #include "machine/snapshot_stream.hpp"
+#include "probe/system.hpp"
 #include "request/inherited.hpp"
 #include "support/format.hpp"
 #include "support/quote.hpp"
@@ -19,6 +21,7 @@ Fleet Inquiry::read_fleet(const DeviceFilter& filter) {
   snapshot_count_ = 0;
   const auto add = [&](Machine machine, const std::string& place) {
     fleet.add(machine, place);
+    add_once(snapshot_platforms_, machine.platform);
     if (snapshot_count_++ == 0) snapshot_ = std::move(machine);
   };
   const auto pass_over = [&](const std::string& why) {
@@ -35,11 +38,7 @@ const Machine* Inquiry::snapshot() {
 }
 
 Machine Inquiry::whole_machine() {
-  if (snapshot() == nullptr) {
-    probe::Options afresh = request_.probing;
-    if (afresh.caching == probe::Caching::reuse) afresh.caching = probe::Caching::refresh;
-    return probe::everything(afresh);
-  }
+  if (snapshot() == nullptr) return probe::everything(request_.probing);
   if (snapshot_count_ > 1) {
     throw Error(Failure::bad_input,
                 text("--from gave {} snapshots, and this command is about one machine", snapshot_count_),
@@ -47,6 +46,19 @@ Machine Inquiry::whole_machine() {
   }
   if (request_.from_is_from_variable) notes_.warn("this is the snapshot that GPUARCH_FROM names, not this machine");
   return *snapshot_;
+}
+
+void Inquiry::needs(probe::Need need) {
+  const bool by_number = request_.devices && !request_.devices->indices.empty();
+  request_.probing.need = by_number ? std::max(need, probe::Need::devices) : need;
+  request_.probing.needs_modes = request_.rules.variant == Variant::specific || request_.rules.supports;
+}
+
+std::vector<std::string> Inquiry::gpus_out_of_reach() {
+  if (!request_.from.empty())
+    return snapshot_count_ == 1 ? describe_unreached_gpus(*snapshot_) : std::vector<std::string>{};
+  probed_.system = System{.pci_gpus = probe::pci_gpus(request_.probing.sysroot)};
+  return describe_unreached_gpus(probed_);
 }
 
 bool Inquiry::is_this_machine() const {
@@ -61,7 +73,8 @@ Selection Inquiry::detect(std::optional<Backend> only) {
     // Device numbers count both vendors' GPUs.
     const auto asked =
         filtered(backends, [&](Backend each) { return !only || each == only || !filter.indices.empty(); });
-    fleet.add(probe::hardware(asked, request_.probing), "this machine");
+    probed_ = probe::hardware(asked, request_.probing);
+    fleet.add(probed_, "this machine");
   } else {
     fleet = read_fleet(filter);
   }

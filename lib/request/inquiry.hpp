@@ -32,6 +32,11 @@ class Inquiry {
   const ParsedRequest& request() const { return request_; }
   Notes& notes() const { return notes_; }
 
+  /// Says what the command needs of a driver, if that is less or more than its devices. The options may need more.
+  void needs(probe::Need need);
+
+  void on_likely_vendor(std::function<void(Backend)> listener) { request_.probing.on_likely = std::move(listener); }
+
   /// The GPUs to answer for, of one vendor if `only` or the request says so. Empty if the typed targets are all the
   /// other vendor's.
   Selection select(std::optional<Backend> only = {});
@@ -39,11 +44,15 @@ class Inquiry {
   Selection select_with_snapshots();
   /// The selected GPUs, each once under each of its drivers.
   std::vector<NamedDestination> destinations();
+  /// After a search that found none: a sentence on each GPU that is on the PCI bus all the same.
+  std::vector<std::string> gpus_out_of_reach();
   /// Whether the GPUs are neither named nor a snapshot's.
   bool is_this_machine() const;
 
   /// The snapshot that `--from` names; null without it. Of several, the first.
   const Machine* snapshot();
+  /// Those of the snapshots that were read; an empty one for any that does not say.
+  const std::vector<std::string>& snapshot_platforms() const { return snapshot_platforms_; }
   /// The one snapshot, or else all that can be learned of this machine, afresh.
   Machine whole_machine();
 
@@ -55,7 +64,9 @@ class Inquiry {
   ParsedRequest request_;
   Notes& notes_;
   std::optional<Machine> snapshot_;
+  Machine probed_;
   std::size_t snapshot_count_ = 0;
+  std::vector<std::string> snapshot_platforms_;
 };
 
 /// The body of a public function: gives `answer` the inquiry, and the request's listeners what is noted meanwhile.

@@ -122,7 +122,8 @@ probe::Options parse_probing(const Request& request, Notes& notes) {
   }
   constexpr std::string_view unset[] = {"", "0", "false", "no", "off"};
   const bool no_cache = request.no_cache || !includes(unset, lower(or_variable("", "GPUARCH_NO_CACHE", notes)));
-  options.caching = no_cache ? probe::Caching::off : probe::Caching::reuse;
+  options.uses_cache = !no_cache;
+  options.on_step = [&notes](const std::string& step) { notes.explain(step); };
   options.helper = os::is_program(request.helper) ? request.helper : os::find_program("gpuarch").value_or("gpuarch");
   return options;
 }

@@ -38,11 +38,36 @@ Workbench::Workbench(Inquiry& inquiry) : inquiry_(inquiry) {
   }
 }
 
+void Workbench::expect(const std::vector<const Tool*>& tools) {
+  inquiry_.on_likely_vendor([this, tools](Backend backend) {
+    for (const Tool* tool : tools) begin_asking(*tool, backend);
+  });
+}
+
+void Workbench::begin_asking(const Tool& tool, Backend backend) {
+  const Dialect* dialect = tool.dialect(backend);
+  if (dialect == nullptr || !dialect->compiler.kind || named_ || inquiry_.request().releases.contains(backend)) return;
+  const CompilerKind kind = kind_in_use(dialect->compiler, backend);
+  if (begun_.contains(kind)) return;
+  begun_[kind] = std::async([kind, options = inquiry_.request().probing]() mutable {
+    Interviews done;
+    options.on_step = [&](const std::string& step) { done.steps.push_back(step); };
+    done.compilers = probe::compilers(kind, options);
+    return done;
+  });
+}
+
 const std::vector<Compiler>& Workbench::compilers_of(CompilerKind kind) {
   const auto [entry, is_new] = compilers_.try_emplace(kind);
   std::vector<Compiler>& found = entry->second;
   if (!is_new) return found;
-  found = probe::compilers(kind, inquiry_.request().probing);
+  if (const auto begun = begun_.find(kind); begun != begun_.end()) {
+    Interviews done = begun->second.get();
+    for (const std::string& step : done.steps) inquiry_.notes().explain(step);
+    found = std::move(done.compilers);
+  } else {
+    found = probe::compilers(kind, inquiry_.request().probing);
+  }
   if (found.empty() && inquiry_.snapshot() != nullptr) {
     found = filtered(inquiry_.snapshot()->compilers, [&](const Compiler& each) { return each.kind == kind; });
     if (!found.empty()) inquiry_.notes().explain(text("there is no {} here, so the snapshot's is used", kind));

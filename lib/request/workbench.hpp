@@ -1,9 +1,9 @@
 #pragma once
 // What an answer is built with: the compiler that a tool would use, and the tool as it is installed.
 
+#include <future>
 #include <map>
 #include <optional>
-
 #include <vector>
 
 #include "request/inquiry.hpp"
@@ -22,6 +22,8 @@ class Workbench {
  public:
   explicit Workbench(Inquiry& inquiry);
 
+  /// Has these tools' compilers asked while the driver's library loads. Call it before the GPUs are selected.
+  void expect(const std::vector<const Tool*>& tools);
   ChosenCompiler choose(const Tool& tool, Backend backend);
   /// A machine with all that planning for these wishes needs to know of the tool.
   const Machine& with(const Tool& tool, const std::vector<Wish>& wishes);
@@ -31,12 +33,19 @@ class Workbench {
   std::vector<Backend> backends_for(const Selection& selection, std::optional<Backend> only = {}) const;
 
  private:
+  struct Interviews {
+    std::vector<Compiler> compilers;
+    std::vector<std::string> steps;
+  };
+
+  void begin_asking(const Tool& tool, Backend backend);
   ChosenCompiler find(const Tool& tool, Backend backend);
   const std::vector<Compiler>& compilers_of(CompilerKind kind);
 
   Inquiry& inquiry_;
   std::optional<Compiler> named_;
   std::map<CompilerKind, std::vector<Compiler>> compilers_;
+  std::map<CompilerKind, std::future<Interviews>> begun_;
   Machine found_;
 };
 

@@ -145,14 +145,15 @@ std::string advice_on(const Target& target, const Toolchain& toolchain) {
     const std::string cause = text("it has no ROCm device library for {}", target.arch);
     if (toolchain.targets.empty() || first == nullptr)
       return cause + "; install one, or point HIP_DEVICE_LIB_PATH at it";
-    return text("{}, and {} is the first release that has", cause, *first);
+    return text("{}, and {} is the first release that has", cause, first_release_name(target));
   }
   if (first == nullptr) return text("no {} release that gpuarch knows can", vendor_of(toolchain.backend).toolkit);
   const bool dropped = last != &releases(toolchain.backend).back();
   const bool too_new = toolchain.release ? toolchain.release->release() > last->version
                                          : dropped && !toolchain.targets.empty() && toolchain.targets.back() > target;
   if (too_new) return text("{} is the last release that can", *last);
-  return text("{}{} is the first release that can", toolchain.release ? "" : "it needs to be newer, and ", *first);
+  return text("{}{} is the first release that can", toolchain.release ? "" : "it needs to be newer, and ",
+              first_release_name(target));
 }
 
 Error cannot_compile(const Wish& wish, const Toolchain& toolchain) {

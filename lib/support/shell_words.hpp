@@ -10,4 +10,7 @@ namespace gpuarch {
 /// stands in the command, with its quotes.
 std::vector<std::string> shell_words(std::string_view command, std::vector<std::string_view>* typed = nullptr);
 
+/// As a Windows program splits them: a backslash is a folder separator, unless backslashes lead up to a quote.
+std::vector<std::string> windows_words(std::string_view command);
+
 }  // namespace gpuarch

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <string>
 
 #include "catalog/gpu_names.hpp"
@@ -35,7 +36,9 @@ const std::vector<KnownName>& names_like(std::string_view model) {
   const bool has_number = start < end;
   const std::string clue(has_number ? model.substr(start, end - start)
                                     : model.substr(0, std::min<std::size_t>(model.find(' '), 3)));
-  thread_local std::map<std::string, std::vector<KnownName>> remembered;
+  static std::mutex mutex;
+  static std::map<std::string, std::vector<KnownName>> remembered;
+  const std::lock_guard lock(mutex);
   if (const auto found = remembered.find(clue); found != remembered.end()) return found->second;
 
   std::vector<KnownName> names;

@@ -41,7 +41,8 @@ std::string_view without_count(std::string_view line) {
 
 Wishes read_list(std::string_view list) {
   if (contains(list, std::string_view("\0", 1))) {
-    throw Error(Failure::bad_input, "the list of targets holds NUL bytes, so it is UTF-16 or not text",
+    throw Error(Failure::bad_input,
+                "the list of targets holds NUL bytes, so it is not text, or is UTF-16 with no byte-order mark",
                 "save it as UTF-8");
   }
   Wishes wishes;
@@ -55,6 +56,8 @@ Wishes read_list(std::string_view list) {
     if (is_under_device && (typed == "--" || (typed.starts_with('\t') && !targets_spelled_by(plain_line(typed)))))
       continue;
     const std::string plain = plain_line(typed);
+    // A Markdown fence around a pasted list, or a spreadsheet's note of its separator.
+    if (plain.starts_with("```") || (plain.starts_with("sep=") && plain.size() == 5)) continue;
     std::string_view line = without_label(without_count(without_label(plain)));
     is_under_device = starts_with_pci_address(line);
     if (const auto name = table.name_in(line)) {

@@ -123,6 +123,30 @@ const Release* last_release(const Target& target) {
   return found.empty() ? nullptr : found.back();
 }
 
+std::string first_release_name(const Target& target) {
+  const Release* first = first_release(target);
+  if (first == nullptr) return {};
+  if (first != &releases(first->backend).front()) return to_string(*first);
+  const catalog::EarlyRelease* early = find_first(catalog::early_targets(), [&](const catalog::EarlyRelease& each) {
+    return includes(each.adds, to_string(target.arch));
+  });
+  return early != nullptr ? text("{} {}", vendor_of(target).toolkit, early->version)
+                          : text("{} or an earlier one", *first);
+}
+
+bool is_drivers_own_number(const Version& version) {
+  constexpr int lowest_branch = 100;
+  return version.major >= lowest_branch;
+}
+
+const Release* release_of_driver(int branch) {
+  const Release* newest = nullptr;
+  for (const Release& release : releases(Backend::cuda)) {
+    if (parse_version(release.facts->driver).value().major <= branch) newest = &release;
+  }
+  return newest;
+}
+
 const Release* release_of_ptx(const Version& isa) {
   return find_first(releases(Backend::cuda),
                     [&](const Release& release) { return parse_version(release.facts->ptx_isa) >= isa; });

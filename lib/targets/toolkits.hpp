@@ -40,6 +40,16 @@ const Release& named_release(Backend backend, std::string_view name);
 const Release* first_release(const Target& target);
 const Release* last_release(const Target& target);
 
+/// The first release with a target, which may be older than those of the catalog: `CUDA 10.0`, or where that is not
+/// known `ROCm 5.0 or an earlier one`. Empty if none has it.
+std::string first_release_name(const Target& target);
+
+/// `535.104`, as opposed to the `12.2` that it supports.
+bool is_drivers_own_number(const Version& version);
+
+/// The newest CUDA release that an NVIDIA driver of this branch supports; null if it is older than the catalog.
+const Release* release_of_driver(int branch);
+
 /// The oldest CUDA release whose driver compiles this version of PTX; null if it is newer than the catalog.
 const Release* release_of_ptx(const Version& isa);
 

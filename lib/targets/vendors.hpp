@@ -28,7 +28,8 @@ struct Vendor {
   std::string_view pci_vendor;
   std::string_view kernel_driver;
   std::string_view kernel_log_tag;
-  std::string_view kernel_state;  ///< A file that changes when the kernel's driver or its GPUs do.
+  std::string_view kernel_state;           ///< A file that changes when the kernel's driver or its GPUs do.
+  std::string_view open_module_from = {};  ///< The first architecture that only the open kernel module drives.
   std::string_view control_node;
   std::string_view node_folder;  ///< Further device nodes.
 
@@ -59,6 +60,7 @@ inline constexpr Vendor vendors[] = {
      .kernel_driver = "nvidia",
      .kernel_log_tag = "nvrm",
      .kernel_state = "/proc/driver/nvidia/version",
+     .open_module_from = "sm_100",
      .control_node = "/dev/nvidiactl",
      .node_folder = "/dev/nvidia-caps",
      .docker_options = "--gpus all",

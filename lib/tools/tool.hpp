@@ -9,6 +9,7 @@
 
 #include "gpuarch/variables.hpp"
 #include "resolve/plan.hpp"
+#include "support/shell_syntax.hpp"
 
 namespace gpuarch {
 
@@ -88,7 +89,7 @@ struct Tool {
   bool is_common = false;        ///< `doctor` checks its compiler even where the tool is not found.
   bool only_when_named = false;  ///< `env` sets its variables only if `--for` names it.
   /// How to make it build something else, where setting its variables may not.
-  std::string (*advice)(const Flags& flags) = nullptr;
+  std::string (*advice)(const Flags& flags, const ShellSyntax& shell) = nullptr;
   std::string_view ptxas_variable = {};  ///< Replaces the ptxas that it brings.
 
   /// Null for a vendor that it does not serve.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ._program import Path, Targets, ask, record
 
@@ -15,6 +15,8 @@ class Finding:
     evidence: list[str]
     fix: str | None
     consequences: list[str]
+    cause: str | None = None
+    other_causes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,11 @@ def doctor(
     driver: str | None = None,
     snapshot: Path | None = None,
     timeout: float | None = None,
+    shell: str | None = None,
 ) -> Diagnosis:
     """What is behind a wrong architecture in this machine, a snapshot, a build folder or a log file."""
     options = {"operand": build, "log": log, "on": on, "driver": driver, "snapshot": snapshot, "timeout": timeout}
-    answer = ask("doctor", options)
+    answer = ask("doctor", {**options, "shell": shell})
     return record(
         Diagnosis,
         answer,

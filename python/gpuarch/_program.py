@@ -74,7 +74,7 @@ def executable() -> str:
         files = metadata.files("gpuarch") or []
     except metadata.PackageNotFoundError:
         files = []
-    installed = [str(file.locate()) for file in files if file.name == "gpuarch"]
+    installed = [str(file.locate()) for file in files if file.name in ("gpuarch", "gpuarch.exe")]
     for candidate in [*installed, "gpuarch"]:
         found = shutil.which(candidate)
         if found:

@@ -66,9 +66,20 @@ def test_no_code_compares_an_architecture_with_a_number_or_picks_a_vendors_word(
 
 
 def test_only_os_includes_a_systems_headers_and_only_the_helper_loads_a_library():
-    system = r"#include <(unistd|fcntl|dlfcn|dirent|glob|spawn|poll|sched|pthread|sys/\w+|linux/\w+)\.h>"
+    headers = "unistd|fcntl|dlfcn|dirent|glob|spawn|poll|sched|pthread|windows|io|shlwapi|shellapi|tlhelp32"
+    system = rf"#include <({headers}|sys/\w+|linux/\w+)\.h>"
     assert all(path.startswith("lib/os/") for path in files_with(system, LIB, tools.ROOT / "app"))
     assert files_with(r"os::Library \w+\(", LIB, tools.ROOT / "app") == ["lib/probe/helper.cpp"]
+
+
+def test_only_os_and_files_named_for_a_system_ask_which_it_is():
+    asking = files_with(r"^#if", LIB, tools.ROOT / "app")
+    elsewhere = [path for path in asking if not re.search(r"^lib/os/|_(linux|posix|windows)\.", path)]
+    assert elsewhere == ["lib/include/gpuarch/request.hpp"]  # It asks where the program is installed.
+
+
+def test_no_thread_has_storage_with_a_destructor_which_mingw_would_run_too_late():
+    assert files_with(r"^ *thread_local (?!int )", LIB, tools.ROOT / "app") == []
 
 
 def test_no_two_headers_give_a_type_one_name():

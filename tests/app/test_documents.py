@@ -1,18 +1,22 @@
 """The README, the docs, the man pages and the completions say what the program does."""
 
+import collections
 import json
 import re
 
 import jsonschema
 import pytest
 from support import documents, objects, tools
+from support.host import powershell
 
 COMMANDS = sorted(path.stem.removeprefix("gpuarch-") for path in (tools.ROOT / "man").glob("gpuarch-*.1"))
 
 
 def test_the_readmes_examples_run_as_written(host):
     host.use_nvcc()
-    examples = dict(documents.blocks("README.md"))
+    examples = collections.defaultdict(str)
+    for language, code in documents.blocks("README.md"):
+        examples[language] += code
     shown = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", examples["console"], re.MULTILINE)
     assert len(shown) >= 4
     for command, output in shown:
@@ -40,6 +44,24 @@ def test_man_pages_render_and_help_has_examples(host):
         page = host.run(tools.program("man"), "--warnings", "-l", tools.ROOT / f"man/gpuarch-{command}.1")
         assert page.err == "" and "--timeout" in page.out
         assert "Examples:" in (text := host.answer(f"{command} --help")) and max(map(len, text.splitlines())) <= 100
+
+
+def test_completion_in_the_real_powershell(host):
+    host.write("machine.json", "")
+    offers = {
+        "fl": "flags",
+        "flags --for til": "tilelang",
+        "flags --for=til": "--for=tilelang",
+        "flags --ptx rtx-409": "rtx-4090",
+        "env --shell ": "cmd dotenv fish github powershell sh",
+        "matrix --per": "--per-arch",
+        "--jso": "--json",
+        "flags --from mach": "./machine.json",
+    }
+    script = f". {tools.ROOT}/completions/gpuarch.ps1\n"
+    for line in (f"gpuarch {each}" for each in offers):
+        script += f"(TabExpansion2 '{line}' {len(line)}).CompletionMatches.CompletionText -join ' '\n"
+    assert powershell(host, script).splitlines() == list(offers.values())
 
 
 @pytest.mark.parametrize(

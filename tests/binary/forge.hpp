@@ -53,10 +53,10 @@ inline std::string bundle(const Parts& entries) {
 }
 
 inline std::string zlib_stream(const std::string& data) {
-  uLongf size = compressBound(data.size());
+  const auto length = static_cast<unsigned>(data.size());
+  uLongf size = compressBound(length);
   std::string stream(size, '\0');
-  compress2(reinterpret_cast<Bytef*>(stream.data()), &size, reinterpret_cast<const Bytef*>(data.data()), data.size(),
-            1);
+  compress2(reinterpret_cast<Bytef*>(stream.data()), &size, reinterpret_cast<const Bytef*>(data.data()), length, 1);
   return stream.substr(0, size);
 }
 

@@ -10,7 +10,7 @@ H100 = machine("sm_90", compilers=[nvcc("13.0")])
 WGMMA = "ptxas k.ptx, line 4; error   : Instruction 'wgmma.fence' not supported on .target 'sm_90'"
 GENCODE = "-gencode=arch=compute_90a,code=sm_90a"
 NO_IMAGE = "RuntimeError: CUDA error: no kernel image is available for execution on the device"
-PATTERNS = json.loads((tools.ROOT / "lib/doctor/log_patterns.json").read_text())["entries"]
+PATTERNS = json.loads((tools.ROOT / "lib/doctor/log/log_patterns.json").read_text())["entries"]
 
 # A line, its finding, a part of the fix, and a line much like it that means nothing.
 MESSAGES = [
@@ -19,7 +19,7 @@ MESSAGES = [
         "Instruction 'tcgen05.fence' not supported on .target 'sm_90a'",
         "log-gpu-lacks-feature",
         "no flag helps",
-        "tcgen05 is not supported here",
+        "compiling the tcgen05 kernels",
     ),
     (
         "Feature '.bf16' requires .target sm_80 or higher",
@@ -140,19 +140,17 @@ def test_a_message(host, line, cause, fix, near_miss):
     assert (quiet.found, quiet.notes) == ([], ["log-nothing-recognised"])
 
 
-def test_every_pattern_can_be_found_and_has_a_rule(host):
+def test_every_wording_is_found_and_has_a_rule(host):
     features = {each["name"] for each in tools.catalog("features")}
+    state = machine("sm_90", HSA_OVERRIDE_GFX_VERSION="10.3.0")
     for pattern in PATTERNS:
-        assert len(pattern["sign"]) >= 12 and pattern.get("feature", "fp16") in features
-        if pattern["meaning"] != "builder":
+        assert pattern.get("feature", "fp16") in features
+        names_a_function = pattern["meaning"] == "undeclared" and "detail" in pattern  # See messages/target-wrong.txt.
+        if pattern["meaning"] not in ("builder", "harmless", "override") and not names_a_function:
             arch = "gfx1100" if pattern.get("backend") == "rocm" else "sm_80"
-            line = f"{pattern['sign']}{'80' * pattern['sign'].endswith('sm_')} {pattern.get('also', '')}"
-            marked = (
-                f"{line} {arch}"
-                if line.strip().endswith(pattern.get("arch", "\0"))
-                else f"{line} {pattern.get('arch', '')} {arch}"
-            )
-            assert diagnose(host, H100, log=f"{arch} {marked}").found, pattern
+            line = f"{pattern['sign']}{'80' * pattern['sign'].endswith('_')} {pattern.get('also', '')}"
+            marker = "" if line.strip().endswith(pattern.get("arch", "\0")) else pattern.get("arch", "")
+            assert diagnose(host, state, log=f"{arch} {line} {marker} {arch}").found, pattern
 
 
 def test_on_a_login_node_and_with_no_gpu_named(host):

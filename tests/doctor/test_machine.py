@@ -4,6 +4,7 @@ import json
 
 import pytest
 from doctor.patient import diagnose, doctor, hipcc, machine, nvcc, with_torch
+from support import tools
 from support.host import snapshot
 
 H100 = {"archs": ["sm_90"], "compilers": [nvcc("13.0")]}
@@ -219,3 +220,21 @@ def test_the_table_of_defaults(host):
 def test_tvms_default_shows_on_a_login_node(host):
     report = diagnose(host, machine(compilers=[nvcc("12.4")], system={"tools": ["tvm"]}), "--on", "h100")
     assert [row["archs"] for row in report.json["defaults"]] == [["sm_52"], ["sm_50"]]
+
+
+@pytest.mark.parametrize("finds_nvcc", [True, False])
+def test_a_real_hipcc_that_chose_nvcc_is_told_to_choose_amd(host, finds_nvcc):
+    tools.program("hipcc")
+    host.without_gpus()
+    toolkit = host.use_nvcc("12.4").parents[1] if finds_nvcc else host.folder
+    host.env.update(HIP_PLATFORM="nvidia", CUDA_PATH=str(toolkit))
+    report = doctor(host, "--on", "mi250x")
+    assert report.found == ["error compiler-broken"]
+    assert "hands its work to nvcc" in report.text
+    assert host.sh(f"{report.fix}\ngpuarch flags mi250x") == "--offload-arch=gfx90a\n"
+
+
+def test_a_hipcc_that_fails_for_amd_too_keeps_its_own_words(host):
+    host.without_gpus().write("bin/hipcc", "#!/bin/sh\necho no perl; exit 1\n", program=True)
+    report = doctor(host, "--on", "mi250x")
+    assert "no perl" in report.text and "HIP_PLATFORM" not in report.fix

@@ -22,7 +22,7 @@ def test_the_manual_has_each_id_once():
 
 
 def test_each_id_has_a_rule_and_a_test():
-    rules, tests = text_of("lib/doctor/**/*.cpp"), text_of("tests/doctor/*.py")
+    rules, tests = text_of("lib/doctor/**/*.cpp"), text_of("tests/doctor/*.py") + text_of("tests/probe/*.py")
     assert [name for name in IDS if f'"{name}"' not in rules or f'{name}"' not in tests] == []
 
 

@@ -3,18 +3,13 @@
 //   version N | init N | count N | delay MILLISECONDS | fault NAME | device ARCH INTEGRATED NAME
 // Only the C library is used, so that loading it costs a benchmark's peers no more than it must.
 
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/ptrace.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <iterator>
+
+#include "system.hpp"
 
 namespace {
 
@@ -32,7 +27,7 @@ struct Scenario {
   int delay_ms;
   bool listed_twice;
   char fault[32];
-  char log[4200];
+  bool is_read;
   SimulatedDevice devices[64];
 };
 
@@ -72,13 +67,10 @@ inline void keep_visible(Scenario& scenario, const char* variable) {
 
 inline const Scenario& scenario(const char* visibility_variable) {
   static Scenario loaded;
-  if (loaded.log[0] != '\0') return loaded;
-  Dl_info self{};
-  dladdr(&loaded, &self);
+  if (loaded.is_read) return loaded;
+  loaded.is_read = true;
   char line[4200];
-  std::snprintf(loaded.log, sizeof loaded.log, "%s.starts", self.dli_fname);
-  std::snprintf(line, sizeof line, "%s.scenario", self.dli_fname);
-  std::FILE* file = std::fopen(line, "r");
+  std::FILE* file = open_beside_library(".scenario", "r");
   if (file == nullptr) std::abort();
   while (std::fgets(line, sizeof line, file) != nullptr) {
     SimulatedDevice device{.bus = 0x41 + loaded.count};
@@ -96,36 +88,24 @@ inline const Scenario& scenario(const char* visibility_variable) {
   return loaded;
 }
 
-/// A traced process that is killed cannot be reaped until its tracer lets go, much like one stuck in the kernel.
-inline void become_unkillable() {
-  const pid_t traced = getpid();
-  prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
-  if (fork() != 0) return;
-  setsid();
-  ptrace(PTRACE_SEIZE, traced, nullptr, nullptr);
-  sleep(6);
-  _exit(0);
-}
-
 /// Leaves a mark for tests that count how often the driver was started, then misbehaves as told.
 inline void start(const Scenario& scenario) {
-  const int log = open(scenario.log, O_WRONLY | O_APPEND | O_CREAT, 0644);
-  if (write(log, "x", 1) == 1) close(log);
-  if (scenario.delay_ms > 0) usleep(static_cast<useconds_t>(scenario.delay_ms) * 1000);
+  if (std::FILE* log = open_beside_library(".starts", "a")) {
+    std::fputc('x', log);
+    std::fclose(log);
+  }
+  pause_for(scenario.delay_ms);
   const auto is = [&](const char* fault) { return std::strcmp(scenario.fault, fault) == 0; };
-  if (is("crash")) std::raise(SIGSEGV);
+  if (is("crash")) crash();
   if (is("exit")) std::exit(0);
   if (is("print")) {
     std::puts("noise on stdout");
     std::fputs("noise on stderr\n", stderr);
     std::fflush(nullptr);
   }
-  if (is("daemon") && fork() == 0) {
-    sleep(20);
-    _exit(0);
-  }
+  if (is("daemon")) leave_a_daemon();
   if (is("unkillable")) become_unkillable();
-  if (is("hang") || is("unkillable")) sleep(600);
+  if (is("hang") || is("unkillable")) pause_for(600'000);
 }
 
 /// A name that fills the buffer is left without its terminator.

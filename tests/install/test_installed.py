@@ -165,6 +165,7 @@ def test_the_deb_and_the_tarball(user):
             "bash-completion/completions/gpuarch",
             f"zsh/{zsh}/_gpuarch",
             "fish/vendor_completions.d/gpuarch.fish",
+            "gpuarch/gpuarch.ps1",
             "gpuarch/schemas/snapshot.schema.json",
         ):
             assert (user.folder / root / "share" / name).exists()

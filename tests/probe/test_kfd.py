@@ -1,27 +1,13 @@
 """The AMD kernel driver's topology."""
 
 import pytest
-from support import drivers
+from support import drivers, kernel
 
 SYSTEM_HIP = ("/usr/lib/x86_64-linux-gnu/libamdhip64.so*", "/opt/")
 
 
-def add_node(host, number, version, bus=0, can_open=True, **further):
-    fields = {
-        "gfx_target_version": version,
-        "simd_count": 416 if version else 0,
-        "simd_per_cu": 4,
-        "drm_render_minor": 127 + number,
-        "location_id": bus << 8,
-        "unique_id": 0xAB0 + number,
-        **further,
-    }
-    host.write(
-        f"sysroot/sys/class/kfd/kfd/topology/nodes/{number}/properties",
-        "".join(f"{key} {value}\n" for key, value in fields.items()),
-    )
-    if can_open and fields["simd_count"]:
-        host.write(f"sysroot/dev/dri/renderD{127 + number}", "")
+def add_node(host, *arguments, **options):
+    kernel.add_amd_node(host.sysroot, *arguments, **options)
 
 
 @pytest.fixture

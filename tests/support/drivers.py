@@ -24,24 +24,29 @@ def compile_flags(kind):
     return ["-D__HIP_PLATFORM_AMD__", *headers, SOURCES / "libamdhip64.cpp"]
 
 
-def build(kind):
-    library = tools.BUILD / "simulated-drivers" / f"{kind}.so"
+COMPILERS = {
+    "linux": [os.environ.get("GPUARCH_TEST_CXX", "g++"), "-fPIC", "-Wl,--as-needed"],
+    "windows": ["x86_64-w64-mingw32-g++-posix", "-static", "-DNOMINMAX"],
+}
+
+
+def build(kind, system):
+    library = tools.BUILD / "simulated-drivers" / f"{kind}-{system}.so"
     library.parent.mkdir(exist_ok=True)
-    inputs = [*SOURCES.iterdir(), *(tools.ROOT / "lib/probe").glob("*_abi.hpp")]
+    inputs = [*SOURCES.rglob("*.?pp"), *(tools.ROOT / "lib/probe").glob("*_abi.hpp")]
     with open(library.with_suffix(".lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not library.exists() or library.stat().st_mtime < max(path.stat().st_mtime for path in inputs):
-            command = [
-                os.environ.get("GPUARCH_TEST_CXX", "g++"),
+            options = [
                 "-std=c++20",
                 "-O1",
                 "-shared",
-                "-fPIC",
                 "-Wall",
                 "-Werror",
-                "-Wl,--as-needed",
+                f"-I{tools.ROOT}/lib",
+                f"-I{SOURCES / system}",
             ]
-            subprocess.run([*command, f"-I{tools.ROOT}/lib", *compile_flags(kind), "-o", library], check=True)
+            subprocess.run([*COMPILERS[system], *options, *compile_flags(kind), "-o", library], check=True)
     return library
 
 
@@ -52,7 +57,7 @@ class Driver:
         self.path = Path(folder) / name
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.unlink(missing_ok=True)
-        shutil.copy(build(kind), self.path)
+        shutil.copy(build(kind, "windows" if name.endswith(".dll") else "linux"), self.path)
         self.set(*devices, **settings)
 
     def set(self, *devices, **settings):
@@ -69,8 +74,8 @@ class Driver:
         return log.stat().st_size if log.exists() else 0
 
 
-def cuda(folder, *devices, old=False, version=13000, **settings):
-    return Driver(folder, "cuda-old" if old else "cuda", "libcuda.so.1", devices, version=version, **settings)
+def cuda(folder, *devices, old=False, name="libcuda.so.1", version=13000, **settings):
+    return Driver(folder, "cuda-old" if old else "cuda", name, devices, version=version, **settings)
 
 
 def hip(folder, *devices, major=6, name=None, **settings):

@@ -140,6 +140,16 @@ class Host:
         return result.err
 
 
+def powershell(host, script, **variables):
+    """The output of a script that must succeed in the real PowerShell."""
+    command = [tools.tool("powershell/bin/pwsh"), "-NoProfile", "-NonInteractive", "-File"]
+    path = host.write("script.ps1", f"$ErrorActionPreference = 'Stop'\n{script}\n")
+    quiet = {"POWERSHELL_TELEMETRY_OPTOUT": 1, "POWERSHELL_UPDATECHECK": "Off", "LANG": "C.UTF-8"}
+    result = host.run(*command, path, **quiet, **variables)
+    assert result.code == 0, result
+    return result.out
+
+
 def snapshot(*archs, driver="13.0", **fields):
     """A small snapshot with a device of each architecture."""
     backends = ["cuda" if arch.startswith("sm_") else "rocm" for arch in archs]

@@ -24,6 +24,13 @@ TEST_CASE("real shells take any value as text") {
   }
 }
 
+TEST_CASE("Windows' shells get their own quoting") {
+  CHECK(assignment({"VALUE", "it's $x\xe2\x80\x99"}, Shell::powershell) ==
+        "$env:VALUE = 'it''s $x\xe2\x80\x99\xe2\x80\x99'");
+  CHECK(assignment({"VALUE", "a&b %PATH% \"c&d\" e"}, Shell::cmd) == R"(set "VALUE=a&b %%PATH%% "c^&d" e")");
+  CHECK(assignment({"VALUE", "a\"|b"}, Shell::cmd) == R"(set "VALUE=a"^|b^")");
+}
+
 TEST_CASE("a value cannot add a line to $GITHUB_ENV") {
   CHECK(assignment({"VALUE", "1\nPATH=/tmp"}, Shell::github) == "VALUE=1\\x0aPATH=/tmp");
 }

@@ -5,6 +5,7 @@ import io
 import dotenv
 import pytest
 from support import tools
+from support.host import powershell
 
 LINE = "env b200 b300 --cuda 13.0"
 
@@ -25,6 +26,12 @@ def test_shells_arrive_at_the_values(host, shell, script):
         line.split("=", 1) for line in host.run(tools.program(shell), "-c", script).out.splitlines() if "=" in line
     )
     assert {name: seen.get(name) for name in expected} == expected
+
+
+def test_powershell_arrives_at_the_values(host):
+    expected = host.json(LINE)["variables"]
+    seen = powershell(host, f"gpuarch {LINE} --shell powershell | Invoke-Expression; env").splitlines()
+    assert {f"{name}={value}" for name, value in expected.items()} <= set(seen)
 
 
 def test_files_hold_the_values(host):

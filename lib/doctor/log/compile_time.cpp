@@ -9,6 +9,8 @@ namespace {
 
 std::string for_the_gpus(const Clue& clue) { return retarget(clue.context, clue.tool, clue.backend); }
 
+bool is_by_tool(const Clue& clue) { return clue.statement.pattern != nullptr && clue.statement.pattern->by_tool; }
+
 /// The GPU that the line's architecture is meant for; null if none is.
 std::optional<Wish> gpu_of_target(const Clue& clue) {
   const std::vector<Wish> gpus = clue.gpus();
@@ -21,9 +23,9 @@ std::optional<Wish> gpu_of_target(const Clue& clue) {
 /// The name is sound if the tool would take it from a compiler that knew it.
 bool is_well_spelled(const Clue& clue) {
   if (!clue.target) return false;
-  const std::string_view word = clue.sighting.arch;
+  const std::string_view word = clue.statement.arch;
   const Dialect* dialect = clue.tool.dialect(clue.backend);
-  if (clue.sighting.pattern->by_tool && dialect != nullptr) return dialect->read(word).malformed.empty();
+  if (is_by_tool(clue) && dialect != nullptr) return dialect->read(word).malformed.empty();
   return word == to_string(*clue.target) || word == to_string(Code{*clue.target, CodeKind::ptx});
 }
 
@@ -34,16 +36,21 @@ Finding lacking(const Clue& clue, std::string_view id, const std::string& messag
   const Compiler* compiler = context.compiler_for(clue.tool, clue.backend);
   const Toolchain toolchain = context.toolchain_for(clue.tool, clue.backend);
   const bool accepted_here = toolchain.checked && toolchain.builds(*clue.target);
-  if (accepted_here && !clue.sighting.pattern->by_tool)
+  if (accepted_here && !is_by_tool(clue))
     finding.evidence.push_back(located(*compiler) + " takes it, so the log is of another compiler");
   const auto gpu = gpu_of_target(clue);
+  if (id == "log-target-dropped" && !gpu) {
+    // Asking for it is as much the fault as refusing it.
+    finding.cause = is_by_tool(clue) ? Cause::target_wrong : Cause::compiler_new;
+    finding.other_causes = {is_by_tool(clue) ? Cause::compiler_new : Cause::target_wrong};
+  }
   if (clue.gpus().empty()) {
     finding.fix = text("# take {} off the list, or change the compiler: {}", *clue.target, releases);
   } else if (!gpu) {
     finding.evidence.push_back(text("the target is not needed for {}", join(clue.gpus(), ", ")));
-  } else if (clue.sighting.pattern->by_tool) {
+  } else if (is_by_tool(clue)) {
     finding.fix = text("# install a {} that knows {}", clue.tool.name, *clue.target);
-  } else if (clue.sighting.pattern->arch_precedes) {
+  } else if (clue.statement.pattern != nullptr && clue.statement.pattern->arch_precedes) {
     finding.fix =
         text("# upgrade the tool whose LLVM printed this, such as Triton, to one that knows {}", *clue.target);
   } else if (gpu->target.arch == clue.target->arch || !toolchain.checked || accepted_here) {
@@ -59,23 +66,40 @@ Finding lacking(const Clue& clue, std::string_view id, const std::string& messag
 }
 
 std::string first_to_build(const Target& target) {
-  const Release* first = first_release(target);
-  return first != nullptr ? text("{} is the first release that builds {}", *first, target)
-                          : text("no release that gpuarch knows builds {}", target);
+  const std::string first = first_release_name(target);
+  return !first.empty() ? text("{} is the first release that builds {}", first, target)
+                        : text("no release that gpuarch knows builds {}", target);
 }
 
-Finding gpu_lacks(const Wish& gpu, const std::string& what) {
-  return {"log-gpu-lacks-feature",
-          Severity::error,
-          text("the source needs {}, which {} does not have", what, gpu),
-          {},
-          text("# no flag helps: turn that code off, or use a version of it for {}", gpu.target.arch)};
+Finding too_new(const Clue& clue) {
+  return lacking(clue, "log-target-too-new",
+                 text("{} is too old to know {}", is_by_tool(clue) ? clue.tool.name : "the compiler", *clue.target),
+                 first_to_build(*clue.target));
+}
+
+/// Whether a compiler that refuses a target is from before it, though later ones have dropped it.
+std::optional<bool> predates(const Clue& clue, const Release& last) {
+  const Target& target = *clue.target;
+  const Toolchain toolchain = clue.context.toolchain_for(clue.tool, clue.backend);
+  if (clue.backend == Backend::cuda && clue.scene.toolkit) return *clue.scene.toolkit <= last.version;
+  if (toolchain.release && !toolchain.builds(target)) return toolchain.release->release() < last.version;
+  // Nobody builds with a toolkit that is two major releases ahead of the driver.
+  const auto driver = clue.backend == Backend::cuda ? clue.context.cuda_driver() : std::nullopt;
+  return driver && driver->major < last.version.major ? std::optional(true) : std::nullopt;
 }
 
 }  // namespace
 
+Finding gpu_lacks(const std::string& gpu, const std::string& what) {
+  return {"log-gpu-lacks-feature",
+          Severity::error,
+          text("the software needs {}, which {} does not have", what, gpu),
+          {},
+          text("# no flag helps: turn that code off, or use a version of it for {}", gpu)};
+}
+
 std::optional<Finding> malformed(const Clue& clue) {
-  const std::string& word = clue.sighting.arch;
+  const std::string& word = clue.statement.arch;
   return Finding{"log-target-malformed",
                  Severity::error,
                  word.empty() ? text("{} cannot read its list of architectures", clue.tool.name)
@@ -84,24 +108,40 @@ std::optional<Finding> malformed(const Clue& clue) {
                  for_the_gpus(clue)};
 }
 
-std::optional<Finding> refused(const Clue& clue) {
-  if (!is_well_spelled(clue)) return malformed(clue);
-  const Target& target = *clue.target;
-  const std::string_view who = clue.sighting.pattern->by_tool ? clue.tool.name : "the compiler";
+Finding refusal_of(const Clue& given, const Target& target) {
+  const Clue clue{given.context, given.log, given.scene, given.statement, target, target.arch.backend, given.tool};
+  const std::string message =
+      text("{} no longer builds for {}", is_by_tool(clue) ? clue.tool.name : "the compiler", target);
   const std::vector<Release>& all = releases(clue.backend);
   const auto last = std::find_if(all.rbegin(), all.rend(), [&](const Release& each) { return each.builds(target); });
-  if (last == all.rend() && target.arch < all.front().targets.front().arch) {
-    return lacking(clue, "log-target-dropped", text("{} no longer builds for {}", who, target),
-                   text("it was dropped before {}", all.front()));
-  }
-  const Toolchain toolchain = clue.context.toolchain_for(clue.tool, clue.backend);
-  const bool before_it = toolchain.release && !toolchain.builds(target) && last != all.rend() &&
-                         toolchain.release->release() < last->version;
-  if (last == all.rend() || last == all.rbegin() || before_it) {
-    return lacking(clue, "log-target-too-new", text("{} is too old to know {}", who, target), first_to_build(target));
-  }
-  return lacking(clue, "log-target-dropped", text("{} no longer builds for {}", who, target),
-                 text("{} is the last release that builds {}", *last, target));
+  if (last == all.rend() && target.arch < all.front().targets.front().arch)
+    return lacking(clue, "log-target-dropped", message, text("it was dropped before {}", all.front()));
+  if (last == all.rend() || last == all.rbegin()) return too_new(clue);
+  const Finding dropped =
+      lacking(clue, "log-target-dropped", message, text("{} is the last release that builds {}", *last, target));
+  if (const auto is_older = predates(clue, *last)) return *is_older ? too_new(clue) : dropped;
+  // A target that came and went within the catalog's time was short-lived, so most compilers are from before it.
+  return likeliest({{dropped, 0}, {too_new(clue), first_release(target) == &all.front() ? 0 : 1}});
+}
+
+std::optional<Finding> refused(const Clue& clue) {
+  if (is_well_spelled(clue)) return refusal_of(clue, *clue.target);
+  const LogPattern* pattern = clue.statement.pattern;
+  if (constexpr std::string_view keywords[] = {"native", "all", "all-major"};
+      includes(keywords, clue.statement.arch) && !is_by_tool(clue))
+    return Finding{"log-target-too-new",
+                   Severity::error,
+                   text("the compiler is too old to know {}", excerpt(clue.statement.arch)),
+                   {},
+                   for_the_gpus(clue)};
+  if (pattern != nullptr && (!pattern->arch.empty() || pattern->arch_precedes)) return malformed(clue);
+  // A compiler that runs with the program is given the GPU's own target.
+  if (!clue.subjects().empty()) return refusal_of(clue, clue.subjects().front().target);
+  const auto unknown = [](std::string_view id, const char* message) {
+    return Finding{id, Severity::error, message, {}, "# name the GPU with --on, to learn which releases build for it"};
+  };
+  return likeliest({{unknown("log-target-too-new", "the compiler is too old to know the GPU"), 0},
+                    {unknown("log-target-dropped", "the compiler no longer builds for the GPU"), 0}});
 }
 
 std::optional<Finding> device_library(const Clue& clue) {
@@ -116,10 +156,11 @@ std::optional<Finding> conflict(const Clue& clue) {
 }
 
 std::optional<Finding> ptxas_too_old(const Clue& clue) {
-  const auto isa = parse_version(clue.sighting.detail);
+  if (clue.scene.driver_compiles) return run_time::ptx_too_new(clue);
+  const auto isa = parse_version(clue.statement.detail);
   const Release* needed = isa ? release_of_ptx(*isa) : clue.target ? first_release(*clue.target) : nullptr;
   const std::string release = needed != nullptr ? text("{} or later", *needed) : "a newer CUDA";
-  return Finding{
+  Finding finding{
       "log-ptxas-too-old",
       Severity::error,
       "the PTX is newer than the ptxas or driver that was given it",
@@ -127,10 +168,12 @@ std::optional<Finding> ptxas_too_old(const Clue& clue) {
       text("# {} the ptxas of {}; if the driver compiled it, upgrade the driver",
            clue.tool.ptxas_variable.empty() ? "put first on PATH" : text("point {} at", clue.tool.ptxas_variable),
            release)};
+  if (clue.target) finding.cause = Cause::compiler_old;
+  return finding;
 }
 
 std::optional<Finding> instruction(const Clue& clue) {
-  const std::string_view name = clue.sighting.pattern->feature;
+  const std::string_view name = clue.statement.pattern->feature;
   const std::string what = name.empty() ? "an instruction of one architecture" : std::string(name);
   const auto has_it = [&](const Arch& arch) {
     // Of a chip that the catalog lacks nothing can be said.
@@ -142,8 +185,17 @@ std::optional<Finding> instruction(const Clue& clue) {
   const std::vector<Wish> able = filtered(wishes, [&](const Wish& each) { return has_it(each.target.arch); });
   const bool is_own =
       clue.target && find_first(wishes, [&](const Wish& each) { return each.target.arch == clue.target->arch; });
-  if (!wishes.empty() && (able.empty() || (is_own && clue.target->variant == Variant::specific)))
-    return gpu_lacks(wishes.front(), what);
+  if (!wishes.empty() && (able.empty() || (is_own && clue.target->variant == Variant::specific))) {
+    const Finding mixed{"log-targets-conflict", Severity::error,
+                        "a source for another GPU in the list is compiled for this one too"};
+    return likeliest({{gpu_lacks(to_string(wishes.front()), what), 0}, {mixed, 0}});
+  }
+
+  if (clue.backend == Backend::rocm && wishes.empty() && clue.log.builders.empty()) {
+    const Finding low{"log-target-too-low", Severity::error,
+                      "the source is compiled for a target without an instruction that it needs"};
+    return likeliest({{gpu_lacks("the GPU", what), 0}, {low, 0}});
+  }
 
   // An architecture that was typed with --on would stay plain.
   const auto unlocked = mapped(able, [](Wish wish) {
@@ -171,38 +223,28 @@ std::optional<Finding> instruction(const Clue& clue) {
   return finding;
 }
 
-std::optional<Finding> too_low(const Clue& clue) {
-  std::optional<Target> needed;
-  for (const Sighting& each : clue.log.sightings) {
-    if (each.pattern == clue.sighting.pattern) needed = std::max(needed, target_in_log(each.detail));
-  }
-  if (!needed) return std::nullopt;
+Finding target_too_low(const Clue& clue, const Target& needed) {
   const std::vector<Wish> able =
-      filtered(clue.gpus(), [&](const Wish& each) { return each.target.arch >= needed->arch; });
-  if (able.empty() && !clue.gpus().empty())
-    return gpu_lacks(clue.gpus().front(), text("the instructions of {}", *needed));
-  return Finding{"log-target-too-low",
-                 Severity::error,
-                 text("the source needs {} or later, and is compiled for an older target", *needed),
-                 {},
-                 able.empty() ? text("# build for no target below {}", *needed)
-                              : retarget(clue.context, clue.tool, able, clue.backend)};
+      filtered(clue.gpus(), [&](const Wish& each) { return each.target.arch >= needed.arch; });
+  const std::string what = text("the instructions of {}", needed);
+  if (able.empty() && !clue.gpus().empty()) return gpu_lacks(to_string(clue.gpus().front()), what);
+  Finding low{"log-target-too-low",
+              Severity::error,
+              text("the source needs {} or later, and is compiled for an older target", needed),
+              {},
+              able.empty() ? text("# build for no target below {}", needed)
+                           : retarget(clue.context, clue.tool, able, clue.backend)};
+  if (!able.empty()) return low;
+  // A compiler that runs with the program is given the GPU's own target.
+  return likeliest({{low, 0}, {gpu_lacks("the GPU", what), clue.tool.ptxas_variable.empty() ? 0 : 1}});
 }
 
-std::optional<Finding> undeclared(const Clue& clue) {
-  const std::string_view name = clue.sighting.pattern->feature;
-  const std::vector<Wish> gpus = clue.gpus();
-  const Wish* unable = find_first(gpus, [&](const Wish& each) {
-    return !name.empty() && facts_of(each.target.arch) != nullptr &&
-           unlocked_by(each.target.arch, named_feature(name)).empty();
-  });
-  if (unable != nullptr) return gpu_lacks(*unable, std::string(name));
-  return Finding{
-      "log-target-too-low",
-      Severity::warning,
-      "CUDA's headers hide this from old targets, nvcc's default among them; the source may also be at fault",
-      {},
-      for_the_gpus(clue)};
+std::optional<Finding> too_low(const Clue& clue) {
+  std::optional<Target> needed;
+  for (const Statement& each : clue.log.statements) {
+    if (each.pattern == clue.statement.pattern) needed = std::max(needed, target_in_log(each.detail));
+  }
+  return needed ? std::optional(target_too_low(clue, *needed)) : std::nullopt;
 }
 
 std::optional<Finding> compiled_out(const Clue& clue) {
@@ -215,8 +257,8 @@ std::optional<Finding> compiled_out(const Clue& clue) {
 
 std::optional<Finding> built(const Clue& clue) {
   std::vector<Code> codes;
-  for (const Sighting& each : clue.log.sightings) {
-    const auto target = each.pattern == clue.sighting.pattern ? target_in_log(each.arch) : std::nullopt;
+  for (const Statement& each : clue.log.statements) {
+    const auto target = each.pattern == clue.statement.pattern ? target_in_log(each.arch) : std::nullopt;
     if (target) codes.push_back({*target});
   }
   const auto shortfall = codes.empty() ? std::nullopt : clue.context.shortfall(codes, clue.backend);
@@ -230,6 +272,10 @@ std::optional<Finding> built(const Clue& clue) {
 }
 
 std::optional<Finding> deprecated(const Clue& clue) {
+  // It is meant where the GPU is that old, or the log shows targets being chosen.
+  const auto is_current = [](const Wish& gpu) { return last_release(gpu.target) == &releases(gpu.backend()).back(); };
+  if (clue.gpus().empty() || !std::ranges::all_of(clue.gpus(), is_current) || !clue.scene.built.empty())
+    return std::nullopt;
   return Finding{"log-target-deprecated",
                  Severity::warning,
                  "nvcc is building for an old architecture, as it does when it is given none",
@@ -238,7 +284,7 @@ std::optional<Finding> deprecated(const Clue& clue) {
 }
 
 std::optional<Finding> silent_default(const Clue& clue) {
-  const std::string_view who = clue.sighting.pattern->tool.empty() ? "the build" : clue.tool.name;
+  const std::string_view who = clue.statement.pattern->tool.empty() ? "the build" : clue.tool.name;
   Finding finding{"log-silent-default",
                   Severity::error,
                   text("{} was given no target and saw no GPU, so it fell back to {}", who,

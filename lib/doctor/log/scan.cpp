@@ -1,9 +1,10 @@
 #include "doctor/log/scan.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
+#include <unordered_map>
 
+#include "doctor/log/lines.hpp"
+#include "doctor/log/sieve.hpp"
 #include "gpuarch/error.hpp"
 #include "os/files.hpp"
 #include "support/format.hpp"
@@ -13,215 +14,181 @@
 namespace gpuarch::doctor {
 namespace {
 
-/// How much of a line, on each side of a sign, is looked at and quoted.
-constexpr std::size_t reach = 300;
+constexpr std::size_t most_symptoms = 2000;
+constexpr std::size_t most_asides = 500;
 constexpr std::size_t most_per_pattern = 32;
+constexpr std::size_t most_names = 256;
+constexpr std::size_t none = std::string_view::npos;
 
-/// Leaves printable ASCII and line feeds. Without its NULs, UTF-16 is plain text too.
-class Cleaner {
+/// Reading is far slower than glancing, so each kind of line may take only so many bytes, and a share of the log.
+class Allowance {
  public:
-  Cleaner() {
-    for (char character = ' '; character <= '~'; ++character) plain_[static_cast<unsigned char>(character)] = character;
-    plain_['\n'] = '\n';
-    plain_['\t'] = plain_['\r'] = ' ';
-  }
-
-  void append(std::string_view piece, std::string& cleaned) {
-    const std::size_t before = cleaned.size();
-    cleaned.resize(before + piece.size());
-    char* end = cleaned.data() + before;
-    while (!piece.empty()) {
-      const std::string_view run = state_ == State::text ? piece.substr(0, piece.find('\x1b')) : "";
-      for (const char byte : run) {
-        const char character = plain_[static_cast<unsigned char>(byte)];
-        *end = character;
-        end += character != 0 ? 1 : 0;
-      }
-      piece.remove_prefix(run.size());
-      if (!piece.empty() && in_escape(piece.front())) piece.remove_prefix(1);
-    }
-    cleaned.resize(static_cast<std::size_t>(end - cleaned.data()));
+  bool covers(std::size_t size, std::uint64_t log_size) {
+    constexpr std::uint64_t free_bytes = std::uint64_t{3} << 20;
+    constexpr std::uint64_t share = 512;
+    constexpr std::uint64_t least_cost = 64;
+    if (spent_ > free_bytes + log_size / share) return false;
+    spent_ += std::max<std::uint64_t>(size, least_cost);
+    return true;
   }
 
  private:
-  enum class State { text, escape, parameters, charset, command };
-
-  /// Says whether the byte is part of a terminal's escape sequence. None outlasts its line.
-  bool in_escape(char byte) {
-    const bool is_parameter = byte >= ' ' && byte <= '?';
-    const State was = state_;
-    if (byte == '\0') return true;
-    state_ = State::text;
-    if (byte == '\x1b') {
-      state_ = State::escape;
-    } else if (was == State::escape) {
-      state_ = byte == '['   ? State::parameters
-               : byte == ']' ? State::command
-               : byte == '(' ? State::charset
-                             : State::text;
-      return state_ != State::text || byte == '\\';
-    } else if (byte != '\n' &&
-               ((was == State::parameters && is_parameter) || (was == State::command && byte != '\a'))) {
-      state_ = was;
-    }
-    return byte != '\n';
-  }
-
-  std::array<char, 256> plain_{};
-  State state_ = State::text;
+  std::uint64_t spent_ = 0;
 };
 
-/// Finds every sign by looking at one place in eight: any twelve characters hold four that start at such a place.
-class SignIndex {
- public:
-  static constexpr std::size_t stride = 8;
-  static constexpr std::size_t width = 4;
-
-  struct Candidate {
-    const LogPattern* pattern;
-    std::size_t offset;
-  };
-
-  SignIndex() : buckets_(std::size_t{1} << bits) {
-    for (const LogPattern& pattern : log_patterns()) {
-      for (std::size_t offset = 0; offset < stride; ++offset)
-        buckets_[hash(&pattern.sign[offset])].push_back({&pattern, offset});
-    }
-  }
-
-  const std::vector<Candidate>& candidates(const char* place) const { return buckets_[hash(place)]; }
-
- private:
-  static constexpr int bits = 14;
-
-  static std::uint32_t hash(const char* place) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, place, width);
-    return word * 0x9e37'79b1U >> (32 - bits);
-  }
-
-  std::vector<std::vector<Candidate>> buckets_;
-};
-
-/// The word after the marker that is nearest to the sign, looking forward first.
-std::string_view word_after(std::string_view line, std::size_t sign, std::string_view marker) {
-  constexpr std::size_t longest = 60;
-  if (marker.empty()) return {};
-  std::size_t start = line.find(marker, sign);
-  if (start == std::string_view::npos) start = line.rfind(marker, sign);
-  if (start == std::string_view::npos) return {};
-  line.remove_prefix(start + marker.size());
-  const auto is_quote = [](char each) {
-    return each == '\'' || each == '"' || each == '`' || each == '\\' || each == ' ';
-  };
-  while (!line.empty() && (is_quote(line.front()) || line.front() == '=' || line.front() == ':')) line.remove_prefix(1);
-  std::size_t size = 0;
-  while (size < std::min(line.size(), longest) && !is_quote(line[size]) && line[size] != ')' && line[size] != ']')
-    ++size;
-  while (size > 0 && includes(std::string_view(".,;:"), line[size - 1])) --size;
-  return line.substr(0, size);
+/// torch passes every extension's call through these.
+bool only_dispatches(std::string_view path) {
+  constexpr std::string_view names[] = {"_ops.py", "function.py", "module.py", "_contextlib.py", "custom_ops.py"};
+  return package_in_path(path) == "torch" && includes(names, last_name_in(path));
 }
 
-std::string_view word_before(std::string_view line, std::size_t sign) {
-  constexpr std::string_view separators = " '\"`";
-  line = line.substr(0, line.substr(0, sign).find_last_not_of(separators) + 1);
-  return line.substr(line.find_last_of(separators) + 1);
+bool is_same_message(const Statement& one, const Statement& other) {
+  if (one.pattern != other.pattern || one.senses != other.senses) return false;
+  // What such an error means is in the line after it.
+  if (one.pattern != nullptr && one.pattern->meaning == "undeclared") return one.line == other.line;
+  return static_cast<const LineFacts&>(one) == other;
 }
 
 class Scanner {
  public:
-  explicit Scanner(std::string name) : log_{std::move(name)}, seen_(log_patterns().size()) {}
+  explicit Scanner(std::string name) : log_{std::move(name)} {}
 
-  void feed(std::string_view piece) {
-    cleaner_.append(piece, window_);
-    if (window_.size() <= next_ + 2 * reach) return;
-    search(window_.size() - reach);
-    const std::size_t done = next_ - reach;
-    count_lines(done);
-    window_.erase(0, done);
-    next_ -= done;
-    counted_ -= done;
+  void take(const Passage& passage) {
+    constexpr std::size_t longest_sequel = 200;
+    size_ += passage.text.size();
+    if (awaits_sequel_ != none) log_.statements[awaits_sequel_].sequel = trim(passage.text.substr(0, longest_sequel));
+    awaits_sequel_ = none;
+    const Glance glance = sieve_.glance(passage.text);
+    if (glance.has_failure) note_failure(passage.line_number);
+    const std::size_t position = glance.worth_reading ? statement_of(passage, glance.shape) : none;
+    const bool was_counted = passage.overlaps && position == previous_;
+    if (position != none && !was_counted) ++log_.statements[position].count;
+    previous_ = position;
+    const bool is_candidate = passage.text.ends_with("because:");
+    log_.candidates += is_candidate ? 1 : 0;
+    in_candidate_ = is_candidate || (in_candidate_ && passage.text.starts_with("  "));
+    after_heading_ = glance.has_failure && passage.text.ends_with(':');
+    after_cmake_error_ = after_heading_ && contains(passage.text, "CMake Error");
   }
 
-  Log finish() && {
-    search(window_.size() - std::min(window_.size(), SignIndex::width - 1));
-    count_lines(window_.size());
-    if (!window_.empty() && window_.back() != '\n') ++log_.lines;
+  Log finish(std::uint64_t lines) && {
+    log_.lines = lines;
     return std::move(log_);
   }
 
  private:
-  void search(std::size_t end) {
-    const std::string_view all = window_;
-    std::size_t place = next_;
-    for (; place < end; place += SignIndex::stride) {
-      std::size_t taken = std::string_view::npos;
-      for (const auto& [pattern, offset] : index_.candidates(&all[place])) {
-        if (offset > place || offset == taken || !all.substr(place - offset).starts_with(pattern->sign)) continue;
-        if (record(*pattern, place - offset)) taken = offset;
-      }
+  void note_failure(std::uint64_t line_number) {
+    constexpr std::uint64_t reach = 40;
+    log_.has_failure = true;
+    for (; before_failure_ < log_.statements.size(); ++before_failure_) {
+      Statement& earlier = log_.statements[before_failure_];
+      earlier.failure_follows = earlier.line_number + reach >= line_number;
     }
-    next_ = place;
   }
 
-  bool record(const LogPattern& pattern, std::size_t start) {
-    const std::size_t left = start - std::min(start, reach - SignIndex::stride);
-    std::string_view line = std::string_view(window_).substr(left, start - left + reach);
-    const void* line_feed = ::memrchr(line.data(), '\n', start - left);
-    const std::size_t skipped =
-        line_feed == nullptr ? 0 : static_cast<std::size_t>(static_cast<const char*>(line_feed) - line.data()) + 1;
-    line.remove_prefix(skipped);
-    line = line.substr(0, line.find('\n'));
-    if (line.find(pattern.also) == std::string_view::npos) return false;
-
-    const std::size_t sign = start - left - skipped;
-    const std::string_view arch =
-        pattern.arch_precedes ? word_before(line, sign) : word_after(line, sign, pattern.arch);
-    const std::string_view detail = word_after(line, sign, pattern.detail);
-    std::vector<std::size_t>& seen = seen_[static_cast<std::size_t>(&pattern - log_patterns().data())];
-    for (const std::size_t position : seen) {
-      Sighting& earlier = log_.sightings[position];
-      if (earlier.arch != arch || earlier.detail != detail) continue;
-      ++earlier.count;
-      return true;
+  /// Once the allowance for repeats is spent, a line is taken to state what the last of its shape did.
+  std::size_t statement_of(const Passage& passage, std::uint64_t shape) {
+    const auto known = shapes_.find(shape);
+    if (known != shapes_.end()) {
+      if (repeats_.covers(passage.text.size(), size_)) known->second = read(passage);
+      return known->second;
     }
-    if (seen.size() == most_per_pattern) return true;
-    count_lines(start);
-    seen.push_back(log_.sightings.size());
-    log_.sightings.push_back(
-        {&pattern, std::string(arch), std::string(detail), std::string(trim(line)), log_.lines + 1, 1});
-    return true;
+    if (!novelties_.covers(passage.text.size(), size_)) {
+      ++log_.unread;
+      return none;
+    }
+    constexpr std::size_t most_shapes = 100'000;
+    if (shapes_.size() == most_shapes) shapes_.clear();
+    return shapes_[shape] = read(passage);
   }
 
-  void count_lines(std::size_t end) {
-    const std::string_view part = std::string_view(window_).substr(0, end);
-    for (std::size_t at = part.find('\n', counted_); at != std::string_view::npos; at = part.find('\n', at + 1))
-      ++log_.lines;
-    counted_ = std::max(counted_, end);
+  std::size_t read(const Passage& passage) {
+    constexpr std::uint64_t traceback_reach = 12;
+    LineReading reading = read_line(passage.text);
+    Statement& statement = reading.statement;
+    if (reading.builder != nullptr) add_once(log_.builders, reading.builder);
+    for (const std::string_view path : reading.paths) note_path(path, passage.line_number);
+    if (!statement.is_symptom() && statement.mentions.empty()) return none;
+    if (after_heading_ && statement.tone == Tone::plain) statement.tone = Tone::failure;
+    if (after_cmake_error_) statement.senses.add(Sense::compile_error);
+    statement.is_of_candidate = in_candidate_ && passage.text.starts_with("  ");
+    if (frame_line_ + traceback_reach >= passage.line_number) statement.package = frame_package_;
+    statement.line_number = passage.line_number;
+    statement.count = 0;
+    return keep(std::move(statement));
+  }
+
+  void note_path(std::string_view path, std::uint64_t line_number) {
+    const std::string_view package = package_in_path(path);
+    if (!package.empty() && log_.packages.size() < most_names) add_once(log_.packages, std::string(package));
+    if (const auto toolkit = toolkit_in_path(path)) add_once(log_.toolkits, *toolkit);
+    if ((path.ends_with(".py") || !package.empty()) && !only_dispatches(path)) frame_package_ = package;
+    if (path.ends_with(".py") || !package.empty()) frame_line_ = line_number;
+    std::erase(log_.files, path);
+    if (log_.files.size() == most_names) log_.files.erase(log_.files.begin());
+    log_.files.emplace_back(path);
+  }
+
+  std::size_t keep(Statement statement) {
+    std::vector<Statement>& all = log_.statements;
+    const Statement* same = find_first(all, [&](const Statement& each) { return is_same_message(each, statement); });
+    if (same != nullptr) return static_cast<std::size_t>(same - all.data());
+    if (statement.pattern != nullptr) {
+      if (++per_pattern_[statement.pattern] > most_per_pattern) return none;
+    } else if (!statement.is_symptom()) {
+      if (++asides_ > most_asides) return none;
+    } else if (++(statement.error != nullptr ? errors_ : complaints_) > most_symptoms) {
+      ++log_.unread;
+      return none;
+    }
+    all.push_back(std::move(statement));
+    return awaits_sequel_ = all.size() - 1;
   }
 
   Log log_;
-  Cleaner cleaner_;
-  SignIndex index_;
-  std::vector<std::vector<std::size_t>> seen_;
-  std::string window_;
-  std::size_t next_ = 0;     ///< The next place in the window to look at.
-  std::size_t counted_ = 0;  ///< How much of the window `log_.lines` covers.
+  Sieve sieve_;
+  std::unordered_map<std::uint64_t, std::size_t> shapes_;
+  Allowance repeats_;
+  Allowance novelties_;
+  std::unordered_map<const LogPattern*, std::size_t> per_pattern_;
+  std::size_t asides_ = 0;
+  std::size_t errors_ = 0;
+  std::size_t complaints_ = 0;
+  std::uint64_t size_ = 0;
+  std::size_t previous_ = none;
+  std::size_t awaits_sequel_ = none;
+  std::size_t before_failure_ = 0;  ///< How many statements came before the last failure.
+  bool after_heading_ = false;      ///< The line before was like `CMake Error at a.cmake:1 (message):`.
+  bool after_cmake_error_ = false;
+  bool in_candidate_ = false;
+  std::string frame_package_;
+  std::uint64_t frame_line_ = 0;
 };
 
 }  // namespace
 
+std::string_view package_in_path(std::string_view path) {
+  for (const std::string_view folder : {"site-packages", "dist-packages"}) {
+    std::string_view rest = after(path, folder, "");
+    rest.remove_prefix(std::min(rest.find_first_not_of("/\\"), rest.size()));
+    if (!rest.empty()) return rest.substr(0, rest.find_first_of("/\\.-"));
+  }
+  return {};
+}
+
 Log scan_log(const std::string& path) {
   constexpr std::string_view compressed[] = {"\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd", "\xfd\x37zXZ"};
   os::Input input(path);
-  Scanner scanner(input.name());
   std::string_view piece = input.read();
   if (std::ranges::any_of(compressed, [&](std::string_view magic) { return piece.starts_with(magic); })) {
     throw Error(Failure::bad_input, text("the log {} is compressed", input.name()),
                 "unpack it into a pipe: zcat FILE | gpuarch doctor --log -");
   }
-  for (; !piece.empty(); piece = input.read()) scanner.feed(piece);
-  return std::move(scanner).finish();
+  Scanner scanner(input.name());
+  LineCutter cutter([&](const Passage& passage) { scanner.take(passage); });
+  for (; !piece.empty(); piece = input.read()) cutter.feed(piece);
+  const std::uint64_t lines = cutter.finish();
+  return std::move(scanner).finish(lines);
 }
 
 }  // namespace gpuarch::doctor

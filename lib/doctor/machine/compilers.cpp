@@ -1,3 +1,4 @@
+#include "probe/compilers.hpp"
 #include "doctor/fixes.hpp"
 #include "doctor/machine/rules.hpp"
 #include "targets/names.hpp"
@@ -20,15 +21,20 @@ std::string whereabouts(const Compiler& compiler) {
                                    : text("{}, found by {}", located(compiler), join(compiler.found_by, " and "));
 }
 
-void check_broken(const Context& context, const Compiler& compiler, Backend backend, Findings& findings) {
+std::string mend_broken(const Context& context, const Compiler& compiler, Backend backend) {
+  if (compiler.error == probe::hipcc_runs_nvcc) return context.shell.set("HIP_PLATFORM", "amd");
   const std::string* variable = find_first(compiler.found_by, [](const std::string& place) {
     return includes(mapped(vendors, &Vendor::compiler_variable), place);
   });
+  return variable != nullptr ? context.shell.unset({*variable}) : change_compiler(context, compiler.kind, backend);
+}
+
+void check_broken(const Context& context, const Compiler& compiler, Backend backend, Findings& findings) {
   findings.push_back({"compiler-broken",
                       context.gpus_of(backend).empty() ? Severity::warning : Severity::error,
                       text("the compiler {} cannot be used: {}", compiler.path, compiler.error),
                       {whereabouts(compiler)},
-                      variable != nullptr ? "unset " + *variable : change_compiler(context, compiler.kind, backend),
+                      mend_broken(context, compiler, backend),
                       backend});
 }
 

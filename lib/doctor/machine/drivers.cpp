@@ -10,6 +10,7 @@ namespace {
 // cuInit's "system has unsupported display driver / cuda driver combination" and "forward compatibility was attempted
 // on non supported HW".
 constexpr int mismatch_codes[] = {803, 804};
+constexpr int invalid_device_code = 101;
 
 /// One vendor's side of the machine.
 struct Side {
@@ -58,12 +59,14 @@ std::optional<std::string> without_its_folder(const Side& side) {
   const std::string own = os::parent_folder(side.driver.library);
   const auto kept = filtered(folders, [&](std::string_view folder) { return split(folder, "/") != split(own, "/"); });
   if (kept.size() == folders.size()) return std::nullopt;
-  return kept.empty() ? "unset LD_LIBRARY_PATH" : "export LD_LIBRARY_PATH=" + join(mapped(kept, shell_path), ":");
+  const ShellSyntax& shell = side.context.shell;
+  return kept.empty() ? shell.unset({"LD_LIBRARY_PATH"}) : shell.set_paths("LD_LIBRARY_PATH", kept);
 }
 
 std::string unshadow(const Side& side) {
-  return without_its_folder(side).value_or(text(
-      "# take {} off the loader's path (see /etc/ld.so.conf.d), then run ldconfig", shell_path(side.driver.library)));
+  return without_its_folder(side).value_or(
+      text("# take {} off the loader's path (see /etc/ld.so.conf.d), then run ldconfig",
+           side.context.shell.path(side.driver.library)));
 }
 
 std::vector<std::string> library_evidence(const Side& side) {
@@ -118,19 +121,38 @@ std::optional<Finding> no_permission(const Side& side) {
       text("this user cannot open {}", join(mapped(closed, &DeviceNode::path), ", ")),
       {side.story()},
       side.system.container.empty()
-          ? text("sudo usermod -aG \"$(stat -c %G {})\" \"$USER\"  # then log in again", shell_path(path))
-          : text("# start the container with --device {0} --group-add \"$(stat -c %g {0})\"", shell_path(path))};
+          ? text("sudo usermod -aG \"$(stat -c %G {})\" \"$USER\"  # then log in again", side.context.shell.path(path))
+          : text("# start the container with --device {0} --group-add \"$(stat -c %g {0})\"",
+                 side.context.shell.path(path))};
+}
+
+/// The driver refuses to start if its list names one GPU twice.
+std::optional<Finding> listed_twice(const Side& side) {
+  const std::string name(side.vendor().visibility_variables);
+  const std::string value = side.nvidia() ? side.context.variable(name) : "";
+  if (side.driver.error_code != invalid_device_code || value.empty()) return std::nullopt;
+  const auto entries = mapped(split(value, ","), trim);
+  const auto distinct = without_repeats(entries);
+  return Finding{
+      "gpus-hidden",
+      Severity::error,
+      text("{} names a GPU {}, so the driver shows none", name, distinct != entries ? "twice" : "that it cannot use"),
+      {shown_setting(name, value), side.story()},
+      distinct != entries ? side.context.shell.set(name, join(distinct, ",")) : side.context.shell.unset({name})};
 }
 
 std::optional<Finding> failed(const Side& side) {
   if (!has_failed(side.driver)) return std::nullopt;
   const bool slow = side.driver.status == DriverStatus::timeout;
+  const std::string where_to_look =
+      is_windows(side.context.machine)
+          ? "# the GPU's status in Device Manager may say why; reinstall the driver if it shows an error"
+          : text("sudo dmesg | grep -i {}  # the kernel's log may say why", side.vendor().kernel_log_tag);
   return Finding{"driver-failed",
                  side.surely_empty() ? Severity::warning : Severity::error,
                  text("the {} driver cannot say which GPUs there are", side.vendor().name),
                  {side.story()},
-                 slow ? "gpuarch doctor --timeout 300"
-                      : text("sudo dmesg | grep -i {}  # the kernel's log may say why", side.vendor().kernel_log_tag)};
+                 slow ? "gpuarch doctor --timeout 300" : where_to_look};
 }
 
 std::optional<Finding> hidden(const Side& side) {
@@ -141,7 +163,7 @@ std::optional<Finding> hidden(const Side& side) {
                  side.weight(),
                  side.story(),
                  {shown_setting(name, side.context.variable(name))},
-                 "unset " + shell_quote(printable(name))};
+                 side.context.shell.unset({name})};
 }
 
 std::optional<Finding> container_without_gpu(const Side& side) {
@@ -195,10 +217,26 @@ std::optional<Finding> unsupported(const Side& side) {
                  "# install a runtime that supports the chip; gpuarch info CHIP names the releases"};
 }
 
+/// Where the driver shows nothing, another finding says why.
+void check_prediction(const Context& context, const Target& predicted, Findings& findings) {
+  const Backend backend = predicted.arch.backend;
+  const auto shown = filtered(context.machine.devices, [&](const Device& each) { return each.backend() == backend; });
+  const auto archs = sorted_unique(mapped(shown, [](const Device& each) { return each.target.arch; }));
+  if (archs == std::vector{predicted.arch}) return;
+  findings.push_back({"short-way-differs",
+                      archs.empty() ? Severity::warning : Severity::error,
+                      text("flags and its like take {} from the kernel's files, and the driver shows {}", predicted,
+                           archs.empty() ? "no GPU" : join(archs, " and ")),
+                      {describe(driver_of(context.machine, backend), context.machine)},
+                      context.shell.set("GPUARCH_NO_CACHE", "1") + "  # then every command starts the driver",
+                      backend});
+}
+
 }  // namespace
 
 void check_drivers(const Context& context, Findings& findings) {
   const System& system = context.system();
+  for (const Target& predicted : system.predicted_archs) check_prediction(context, predicted, findings);
   for (const Backend backend : backends) {
     const auto is_own = [&](const auto& each) { return each.backend == backend; };
     const Side side{context, system, driver_of(context.machine, backend),
@@ -206,7 +244,7 @@ void check_drivers(const Context& context, Findings& findings) {
                     filtered(system.device_nodes, is_own)};
     // Each rule takes it that those before it were quiet.
     for (const auto rule : {stub, shadowed, without_driver, container_without_gpu, version_mismatch, no_permission,
-                            failed, hidden, library_missing, unsupported}) {
+                            listed_twice, failed, hidden, library_missing, unsupported}) {
       std::optional<Finding> finding = rule(side);
       if (!finding) continue;
       finding->backend = backend;

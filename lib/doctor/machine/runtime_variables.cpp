@@ -18,7 +18,7 @@ void check_override(const Context& context, Findings& findings) {
   const std::string value = context.variable(override_name);
   if (value.empty()) return;
   const std::vector<std::string> evidence = {shown_setting(override_name, value)};
-  const std::string fix = text("unset {}", override_name);
+  const std::string fix = context.shell.unset({std::string(override_name)});
   const auto devices =
       filtered(context.machine.devices, [](const Device& each) { return each.backend() == Backend::rocm; });
   const auto claimed = overriding_arch(value);
@@ -60,7 +60,7 @@ void check_list(const Context& context, std::string_view name, Backend backend, 
                       Severity::warning,
                       text("{} lists {}, and the runtime shows {}", name, counted(entries.size(), "GPU"), shown.size()),
                       {shown_setting(name, value)},
-                      text("unset {}  # then gpuarch shows every GPU", name),
+                      context.shell.unset({std::string(name)}) + "  # then gpuarch shows every GPU",
                       backend});
 }
 
@@ -83,21 +83,21 @@ void check_jit(const Context& context, Findings& findings) {
                         Severity::error,
                         "the driver is told to load only PTX, and to compile none",
                         {"CUDA_FORCE_PTX_JIT=1", "CUDA_DISABLE_PTX_JIT=1"},
-                        "unset CUDA_FORCE_PTX_JIT CUDA_DISABLE_PTX_JIT",
+                        context.shell.unset({"CUDA_FORCE_PTX_JIT", "CUDA_DISABLE_PTX_JIT"}),
                         Backend::cuda});
   } else if (forced) {
     findings.push_back({"ptx-jit-forced",
                         Severity::warning,
                         "the driver ignores machine code, so kernels that have no PTX do not load",
                         {"CUDA_FORCE_PTX_JIT=1"},
-                        "unset CUDA_FORCE_PTX_JIT",
+                        context.shell.unset({"CUDA_FORCE_PTX_JIT"}),
                         Backend::cuda});
   } else if (disabled) {
     findings.push_back({"ptx-jit-disabled",
                         Severity::warning,
                         "the driver compiles no PTX, so kernels that lack machine code for the GPU do not load",
                         {"CUDA_DISABLE_PTX_JIT=1"},
-                        "unset CUDA_DISABLE_PTX_JIT",
+                        context.shell.unset({"CUDA_DISABLE_PTX_JIT"}),
                         Backend::cuda});
   }
 }

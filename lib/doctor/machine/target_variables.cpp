@@ -34,10 +34,10 @@ struct SetVariable {
 };
 
 std::string set_to(const SetVariable& set, const std::optional<Flags>& flags) {
-  if (!flags) return "unset " + set.name;
+  if (!flags) return set.context.shell.unset({set.name});
   const ToolVariable& variable = *variable_named(*set.tool, flags->plan.backend, set.name);
   const std::string others = variable.other_flags != nullptr ? variable.other_flags(set.value) : "";
-  return assignment({set.name, others + (others.empty() ? "" : " ") + value_of(variable, *flags)}, Shell::sh);
+  return set.context.shell.set(set.name, others + (others.empty() ? "" : " ") + value_of(variable, *flags));
 }
 
 std::string set_for_gpus(const SetVariable& set) {

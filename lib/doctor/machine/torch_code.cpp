@@ -2,6 +2,7 @@
 
 #include "gpuarch/error.hpp"
 #include "gpuarch/inspect.hpp"
+#include "machine/machine.hpp"
 #include "support/format.hpp"
 #include "support/ranges.hpp"
 #include "support/strings.hpp"
@@ -22,7 +23,9 @@ std::vector<Code> common_code(const std::vector<CodeTally>& tallies) {
 void read_torch_code(Machine& machine) {
   if (!machine.system || !machine.system->torch || !machine.system->torch->backend) return;
   Torch& torch = *machine.system->torch;
-  const std::string library = text("{}/lib/libtorch_{}.so", torch.path, lower(vendor_of(*torch.backend).language));
+  const std::string stem = "torch_" + lower(vendor_of(*torch.backend).language);
+  const std::string library =
+      torch.path + (is_windows(machine) ? text("/lib/{}.dll", stem) : text("/lib/lib{}.so", stem));
   try {
     const std::vector<FileReport> files = inspect({{library}}).value.front().files;
     torch.code = files.empty() ? std::vector<Code>{} : common_code(files.front().code);

@@ -19,25 +19,36 @@ void add_file(Finding& finding, const std::string& line, const FileReport& file)
   for (const CodeTally& tally : file.code) add_once(finding.archs, tally.code.target.arch);
 }
 
+/// A generator with several configurations builds each in a folder of its name, and by default only the first.
+std::string rebuilding(const Context& context, const BuildFolder& folder, std::string_view file) {
+  if (!folder.cache) return "# build again from clean";
+  std::string command = "cmake --build " + context.shell.path(folder.path) + " --clean-first";
+  const auto configurations = folder.cache->find("CMAKE_CONFIGURATION_TYPES");
+  if (configurations == folder.cache->end()) return command;
+  for (const std::string_view name : split(configurations->second.value, ";")) {
+    if (includes(split(file, "/"), name)) return command + " --config " + context.shell.word(name);
+  }
+  return command;
+}
+
 void check_on(const Context& context, const BuildFolder& folder, const Wish& gpu, Findings& findings) {
   const Inspection& built = folder.built;
   const CheckedInput judged = judging::checked(built, {context.destination_of(gpu)}, judging::Reach::none, true);
-  const std::string fix =
-      folder.cache ? "cmake --build " + shell_path(folder.path) + " --clean-first" : "# build again from clean";
   Finding cannot{
-      "build-file-cannot-run", Severity::error, text("built files cannot run on {}", gpu), {}, fix, gpu.backend()};
+      "build-file-cannot-run", Severity::error, text("built files cannot run on {}", gpu), {}, {}, gpu.backend()};
   Finding slow{"build-file-not-native",
                Severity::warning,
                text("built files lack machine code for {}", gpu),
                {},
-               fix,
+               {},
                gpu.backend()};
   for (std::size_t index = 0; index < built.files.size(); ++index) {
     const FileReport& file = built.files[index];
     const Judgement& said = judged.files[index].verdicts.front();
     if (said.for_other_gpus || !has_code_of(file, gpu.backend()) || !fails(said.verdict, true)) continue;
-    add_file(said.verdict == CheckVerdict::no ? cannot : slow, text("{}: {}", inner_path(built, file), said.reason),
-             file);
+    Finding& finding = said.verdict == CheckVerdict::no ? cannot : slow;
+    if (finding.fix.empty()) finding.fix = rebuilding(context, folder, inner_path(built, file));
+    add_file(finding, text("{}: {}", inner_path(built, file), said.reason), file);
   }
   for (const Finding& finding : {cannot, slow}) {
     if (!finding.evidence.empty()) findings.push_back(finding);

@@ -18,17 +18,30 @@ constexpr int depth_limit = 16;
 constexpr int response_depth_limit = 8;
 constexpr std::size_t response_files_limit = 64;
 constexpr std::size_t all_responses_limit_mib = 512;
-constexpr std::size_t groups_limit = 1000;
-constexpr std::size_t names_kept = 5;
 
 using Words = std::vector<std::string>;
 
 [[noreturn]] void refuse(const std::string& cause) { throw Error(Failure::bad_input, cause); }
 
+/// `C:/build`. Its commands are in Windows' syntax, wherever we read them.
+bool has_drive(std::string_view path) { return path.size() > 2 && path[1] == ':'; }
+
+std::string slashed(std::string path, bool is_windows) {
+  if (is_windows) std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
+Words words_in(std::string_view command, bool is_windows) {
+  return is_windows ? windows_words(command) : shell_words(command);
+}
+
 /// One command's words, with those of its response files in their places.
 class Expansion {
  public:
-  Expansion(const Words& command, std::string directory) : directory_(std::move(directory)) { add(command, 0); }
+  Expansion(const Words& command, std::string directory, bool is_windows)
+      : directory_(std::move(directory)), is_windows_(is_windows) {
+    add(command, 0);
+  }
 
   Words words;
   Words missing;
@@ -51,7 +64,8 @@ class Expansion {
   }
 
   void add_file(std::string_view name, int depth) {
-    const std::string path = name.starts_with('/') ? std::string(name) : text("{}/{}", directory_, name);
+    const std::string path = slashed(
+        name.starts_with('/') || has_drive(name) ? std::string(name) : text("{}/{}", directory_, name), is_windows_);
     if (depth == response_depth_limit)
       refuse(text("response files nest deeper than the limit of {} at {}", response_depth_limit, excerpt(name)));
     if (++files_ > response_files_limit)
@@ -61,12 +75,11 @@ class Expansion {
     bytes += content.size();
     if (bytes > command_limit_mib * mebibyte)
       refuse(text("a command's response files are larger than the limit of {} MiB", command_limit_mib));
-    std::string_view flags = content;
-    consume_prefix(flags, "\xef\xbb\xbf");
-    add(shell_words(flags), depth + 1);
+    add(words_in(content, is_windows_), depth + 1);
   }
 
   std::string directory_;
+  bool is_windows_;
   std::size_t files_ = 0;
 };
 
@@ -104,43 +117,37 @@ std::optional<SourceGroup> classify(const Words& words, const std::string& file,
 }
 
 void add_entry(const Fields& entry, const std::string& folder, CompileCommands& commands, std::size_t& response_bytes) {
-  const Words command = entry.has("arguments") ? entry.strings("arguments") : shell_words(entry.string("command"));
+  const std::string directory = entry.string("directory");
+  const bool is_windows = has_drive(directory);
+  const Words command =
+      entry.has("arguments") ? entry.strings("arguments") : words_in(entry.string("command"), is_windows);
   if (command.empty()) entry.fail("command", "is missing");
   const std::string file = entry.string("file");
   if (file.empty()) entry.fail("file", "is missing");
   // A launcher such as ccache may stand before the compiler.
   const auto options = std::ranges::find_if(command, [](const std::string& word) { return word.starts_with('-'); });
-  const auto named =
-      std::find_if(command.begin(), options, [&](const std::string& word) { return word != file && kind_of(word); });
-  const std::string& compiler = named == options ? command.front() : *named;
+  const auto named = std::find_if(command.begin(), options, [&](const std::string& word) {
+    return word != file && kind_of(slashed(word, is_windows));
+  });
+  const std::string compiler = slashed(named == options ? command.front() : *named, is_windows);
   if (named == options && !classify(command, file, compiler)) return;
 
   // The folder may have been copied from the machine that built it.
-  const std::string directory = entry.string("directory");
-  const Expansion expansion(command, directory.starts_with('/') && os::is_folder(directory) ? directory : folder);
+  const Expansion expansion(command, os::is_absolute(directory) && os::is_folder(directory) ? directory : folder,
+                            is_windows);
   response_bytes += expansion.bytes;
   if (response_bytes > all_responses_limit_mib * mebibyte) {
     refuse(text("its response files add up to more than the limit of {} MiB", all_responses_limit_mib));
   }
   const std::optional<SourceGroup> source = classify(expansion.words, file, compiler);
   if (!source) return;
-  if (!expansion.missing.empty() && source->asked.is_silent()) {
-    if (commands.unread.size() < names_kept) add_once(commands.unread, expansion.missing.front());
-    return;
-  }
-  SourceGroup* group = find_first(commands.groups, [&](const SourceGroup& each) {
-    return each.backend == source->backend && each.asked == source->asked && each.compiler == compiler;
-  });
-  if (group == nullptr) group = &commands.groups.emplace_back(*source);
-  if (commands.groups.size() > groups_limit)
-    refuse(text("it has more distinct sets of architectures than the limit of {}", groups_limit));
-  if (group->count++ < names_kept) group->sources.push_back(file);
+  if (!expansion.missing.empty() && source->asked.is_silent()) return commands.add_unread(expansion.missing.front());
+  commands.add(*source, file);
 }
 
 /// Calls `visit` on the text of each element of a JSON list, so that one is parsed at a time.
 template <class Visit>
 void for_each_element(std::string_view json, Visit visit) {
-  consume_prefix(json, "\xef\xbb\xbf");
   json = trim(json);
   if (!consume_prefix(json, "[")) refuse("it is not a JSON list");
   if (!consume_suffix(json, "]")) refuse("it ends before its closing bracket");

@@ -90,15 +90,15 @@ std::optional<Finding> misses_gpu(const Subject& subject) {
                       fails ? "nothing that runs on" : "no machine code for", trace.shortfall->gpu)};
 }
 
-std::string cache_arguments(const Trace& trace, const Flags& flags) {
+std::string cache_arguments(const Trace& trace, const Flags& flags, const ShellSyntax& shell) {
   if (!trace.cache_tool->dialect(flags.plan.backend)->prints_cache_options)
-    return text("-D{}={}", trace.cache_variable, shell_quote(flags.text));
+    return shell.option("-D" + trace.cache_variable, flags.text);
   // An entry that the options do not replace would go on overriding them.
   std::vector<std::string> words;
   for (const std::string_view name : trace.cache_tool->dialect(flags.plan.backend)->cache_entries) {
     if (!contains(flags.text, name)) words.push_back(text("-U{}", name));
   }
-  append(words, mapped(split(flags.text, " "), shell_quote));
+  append(words, mapped(split(flags.text, " "), [&](std::string_view each) { return shell.word(each); }));
   return join(words, " ");
 }
 
@@ -117,9 +117,10 @@ std::string fix_for(const Subject& subject) {
   if (!flags || context.shortfall(flags->plan.codes, backend)) {
     const Compiler* other = fitting_compiler(context, kind, backend);
     return text("# {} cannot build for the GPU: configure a new folder with {}", trace.toolchain.name,
-                other != nullptr ? shell_path(other->path) : fitting_releases(context, backend));
+                other != nullptr ? context.shell.path(other->path) : fitting_releases(context, backend));
   }
-  if (by_cache) return text("cmake {} {}", cache_arguments(trace, *flags), shell_path(folder.path));
+  if (by_cache)
+    return text("cmake {} {}", cache_arguments(trace, *flags, context.shell), context.shell.path(folder.path));
   return text("# {}build with {}", trace.cached ? "the project overrides the cache; have it " : "", flags->text);
 }
 
@@ -150,13 +151,18 @@ void check_group(const Subject& subject, Findings& findings) {
   }
 }
 
-void note_gaps(const BuildFolder& folder, const std::vector<Trace>& traces, Findings& findings) {
+void note_gaps(const Context& context, const BuildFolder& folder, const std::vector<Trace>& traces,
+               Findings& findings) {
   if (!folder.commands) {
     findings.push_back({"build-unread",
                         Severity::note,
                         "there is no compile_commands.json, so flags that the project sets itself are not known",
                         {},
-                        "cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON " + shell_path(folder.path)});
+                        "cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON " + context.shell.path(folder.path)});
+  } else if (!folder.commands->unread.empty() && folder.commands->unread.front().ends_with(".vcxproj")) {
+    findings.push_back({"build-unread", Severity::warning,
+                        "projects of the solution are missing, so the flags of their sources are not known",
+                        folder.commands->unread, "cmake " + context.shell.path(folder.path)});
   } else if (!folder.commands->unread.empty()) {
     findings.push_back({"build-unread", Severity::warning,
                         "response files are missing, so the flags of some GPU sources are not known",
@@ -179,7 +185,7 @@ void check_configuration(const Context& context, const BuildFolder& folder, cons
     check_toolkit_age(context, *by_nvcc->toolchain.release,
                       text("the build uses {} at {}", by_nvcc->toolchain.name, by_nvcc->group.compiler), findings);
   }
-  note_gaps(folder, traces, findings);
+  note_gaps(context, folder, traces, findings);
 }
 
 }  // namespace gpuarch::doctor

@@ -12,6 +12,8 @@ namespace gpuarch::doctor {
 namespace {
 
 constexpr std::size_t cache_limit_mib = 16;
+constexpr std::size_t groups_limit = 1000;
+constexpr std::size_t names_kept = 5;
 constexpr std::string_view cache_name = "CMakeCache.txt";
 constexpr std::string_view commands_name = "compile_commands.json";
 
@@ -20,7 +22,6 @@ CMakeCache read_cache(const std::string& path) {
   constexpr std::size_t longest_quote = 300;
   const std::string content = os::Input(path).read_all(cache_limit_mib);
   std::string_view rest = content;
-  consume_prefix(rest, "\xef\xbb\xbf");
   CMakeCache cache;
   bool given_by_user = false;
   for (std::size_t number = 1; !rest.empty(); ++number) {
@@ -41,9 +42,13 @@ CMakeCache read_cache(const std::string& path) {
   return cache;
 }
 
-std::optional<Version> nvcc_version(const std::string& folder) {
+/// What CMake found out about the CUDA compiler.
+std::string cuda_compiler_script(const std::string& folder) {
   const std::vector<std::string> files = os::glob(folder, "CMakeFiles/[0-9]*/CMakeCUDACompiler.cmake");
-  const std::string script = files.empty() ? "" : os::read_if_possible(files.back()).value_or("");
+  return files.empty() ? "" : os::read_if_possible(files.back()).value_or("");
+}
+
+std::optional<Version> nvcc_version(const std::string& script) {
   if (after(script, "set(CMAKE_CUDA_COMPILER_ID \"", "\"") != "NVIDIA") return std::nullopt;
   return parse_version(after(script, "set(CMAKE_CUDA_COMPILER_VERSION \"", "\""));
 }
@@ -61,9 +66,26 @@ Inspection built_files(const std::string& folder) {
 
 }  // namespace
 
+void CompileCommands::add(const SourceGroup& like, const std::string& file) {
+  SourceGroup* group = find_first(groups, [&](const SourceGroup& each) {
+    return each.backend == like.backend && each.asked == like.asked && each.compiler == like.compiler;
+  });
+  if (group == nullptr) group = &groups.emplace_back(like);
+  if (groups.size() > groups_limit) {
+    throw Error(Failure::bad_input,
+                text("it has more distinct sets of architectures than the limit of {}", groups_limit));
+  }
+  if (group->count++ < names_kept) group->sources.push_back(file);
+}
+
+void CompileCommands::add_unread(const std::string& path) {
+  if (unread.size() < names_kept) add_once(unread, path);
+}
+
 BuildFolder read_build_folder(const std::string& path) {
   const bool names_file =
-      os::is_file(path) && (os::file_name(path) == cache_name || os::file_name(path) == commands_name);
+      os::is_file(path) && (os::file_name(path) == cache_name || os::file_name(path) == commands_name ||
+                            path.ends_with(".sln") || path.ends_with(".slnx"));
   BuildFolder folder{names_file ? os::parent_folder(path) : path};
   if (!os::is_folder(folder.path)) {
     throw Error(Failure::bad_input, text("{} is not a build folder", printable(path)),
@@ -77,7 +99,12 @@ BuildFolder read_build_folder(const std::string& path) {
     throw Error(Failure::bad_input, text("{} holds neither {} nor {}", printable(path), cache_name, commands_name),
                 "name the folder that was configured; gpuarch check judges built files alone");
   }
-  folder.nvcc_version = nvcc_version(folder.path);
+  const std::string script = cuda_compiler_script(folder.path);
+  folder.nvcc_version = nvcc_version(script);
+  if (!folder.commands) {
+    const std::string_view nvcc = after(script, "set(CMAKE_CUDA_COMPILER \"", "\"");
+    folder.commands = read_solution(folder.path, std::string(nvcc.empty() ? "nvcc" : nvcc));
+  }
   folder.built = built_files(folder.path);
   return folder;
 }

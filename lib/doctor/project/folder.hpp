@@ -33,7 +33,12 @@ struct SourceGroup {
 
 struct CompileCommands {
   std::vector<SourceGroup> groups;
-  std::vector<std::string> unread;  ///< The first few response files that are missing. Their sources are in no group.
+  /// The first few response or project files that are missing. Their sources are in no group.
+  std::vector<std::string> unread;
+
+  /// Counts a source in the group that is compiled as `like` is. Throws bad input past the limit on groups.
+  void add(const SourceGroup& like, const std::string& file);
+  void add_unread(const std::string& path);
 };
 
 struct BuildFolder {
@@ -44,11 +49,14 @@ struct BuildFolder {
   Inspection built = {};                     ///< Without CMake's own trial programs.
 };
 
-/// Takes the folder, or one of those two files in it. Throws bad input if it has neither, or one is broken or past the
-/// limits of docs/findings.md.
+/// Takes the folder, or its cache, compile commands or solution. Throws bad input if it has neither, or one is broken
+/// or past the limits of docs/findings.md.
 BuildFolder read_build_folder(const std::string& path);
 
 /// Throws bad input.
 CompileCommands read_compile_commands(const std::string& path);
+
+/// The CUDA sources of the Visual Studio solution in a folder; nothing if there is none. Throws bad input.
+std::optional<CompileCommands> read_solution(const std::string& folder, const std::string& compiler);
 
 }  // namespace gpuarch::doctor

@@ -9,15 +9,31 @@
 
 #include "gpuarch/answered.hpp"
 #include "gpuarch/request.hpp"
+#include "gpuarch/shell.hpp"
 
 namespace gpuarch {
 
 enum class Severity { error, warning, note };
 
-std::string to_string(Severity severity);
+/// A coarse class, for scripts and triage. docs/findings.md says what each means.
+enum class Cause {
+  no_code,
+  lacks_feature,
+  compiler_old,
+  compiler_new,
+  target_wrong,
+  driver_old,
+  driver_broken,
+  toolkit_mismatch,
+  other
+};
 
-/// The message and the evidence may hold any bytes. The fix is one line for a POSIX shell: a command, or a comment
-/// where a person must act.
+std::string to_string(Severity severity);
+/// As the JSON has it: `no-code`.
+std::string to_string(Cause cause);
+
+/// The message and the evidence may hold any bytes. The fix is one line for `DoctorOptions::shell`: a command, or a
+/// comment where a person must act.
 struct Finding {
   std::string_view id;  ///< One of docs/findings.md. The text lasts as long as the program.
   Severity severity = Severity::error;
@@ -28,6 +44,8 @@ struct Finding {
   std::optional<Backend> backend = {};
   std::vector<Arch> archs = {};
   std::vector<std::string_view> consequences = {};  ///< The ids of the findings that became its evidence.
+  std::optional<Cause> cause = {};                  ///< Every error and warning has one.
+  std::vector<Cause> other_causes = {};             ///< What its message may mean too, the likelier first.
 };
 
 /// What one installed tool builds for if its command line names no target.
@@ -68,6 +86,8 @@ struct Diagnosis {
 struct DoctorOptions {
   std::optional<std::string> build_folder = {};
   std::optional<std::string> log = {};  ///< A file; `-` is stdin.
+  /// Of the fixes: sh, fish, powershell or cmd. By default sh, or on Windows the shell that started this program.
+  std::optional<Shell> shell = {};
 };
 
 /// The request's targets are those of `--on`.

@@ -84,6 +84,7 @@ struct System {
   std::string container = {};           ///< `docker`, `podman` and so on; empty outside one.
   std::vector<std::string> tools = {};  ///< The installed build tools other than compilers, as `--for` names them.
   std::optional<Torch> torch = {};
+  std::vector<Target> predicted_archs = {};  ///< What the commands that need not start a driver take from the kernel.
 };
 
 /// A build tool other than a compiler.
@@ -100,6 +101,7 @@ struct Machine {
   std::map<std::string, std::string> environment;  ///< Those of a fixed list of variables that are set.
   std::optional<System> system = {};
   std::vector<InstalledTool> build_tools = {};
+  std::string platform = {};  ///< `linux-x86_64`, `linux-aarch64` or `windows-x86_64`.
 };
 
 /// The snapshot, as `gpuarch --json` prints it: with the home folder written as `~`.

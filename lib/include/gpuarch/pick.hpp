@@ -18,7 +18,7 @@ std::string to_string(Platform platform);
 struct PickOptions {
   /// One package, such as `torch` or `torch==2.7.1`, with any that follow it, such as `torchvision`.
   std::vector<std::string> packages;
-  std::optional<Platform> platform = {};  ///< By default this machine's.
+  std::optional<Platform> platform = {};  ///< By default the snapshots', or this machine's.
   bool or_cpu = false;                    ///< Where there is no GPU, give the CPU's build and throw nothing.
   bool tag_alone = false;                 ///< The caller passes on only the tag, so an older version is no answer.
 };

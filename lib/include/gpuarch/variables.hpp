@@ -6,6 +6,7 @@
 
 #include "gpuarch/answered.hpp"
 #include "gpuarch/request.hpp"
+#include "gpuarch/shell.hpp"
 #include "gpuarch/skipped.hpp"
 
 namespace gpuarch {
@@ -23,8 +24,6 @@ struct Environment {
 /// The variables of these tools, or else of `Request::tool`, or else of all the common ones. Throws NothingToBuild
 /// where `supports` or `needs` leaves no GPU.
 Answered<Environment> env(const Request& request = {}, const std::vector<std::string>& tools = {});
-
-enum class Shell { sh, fish, github, dotenv };
 
 /// One line that sets the variable, and executes nothing in its value.
 std::string assignment(const Variable& variable, Shell shell);

@@ -14,9 +14,9 @@ Dialect cmake_dialect(Backend backend, const ListSyntax& syntax, const CompilerU
 }
 
 // It ignores its variable once it has a cache.
-std::string cmake_advice(const Flags& flags) {
-  return text("# configure with -DCMAKE_{}_ARCHITECTURES={}", vendor_of(flags.plan.backend).language,
-              shell_quote(flags.text));
+std::string cmake_advice(const Flags& flags, const ShellSyntax& shell) {
+  return "# configure with " +
+         shell.option(text("-DCMAKE_{}_ARCHITECTURES", vendor_of(flags.plan.backend).language), flags.text);
 }
 
 }  // namespace

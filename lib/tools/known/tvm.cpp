@@ -8,7 +8,9 @@ Tool tvm() {
   cuda.limits.one_target = true;
   Dialect rocm = cuda;
   rocm.compiler = {};
-  const auto advice = [](const Flags& flags) { return text("# name the target: tvm.target.Target({})", flags.text); };
+  const auto advice = [](const Flags& flags, const ShellSyntax&) {
+    return text("# name the target: tvm.target.Target({})", flags.text);
+  };
   return {
       .name = "tvm", .rank = 70, .cuda = cuda, .rocm = rocm, .detection = {.python_package = "tvm"}, .advice = advice};
 }

@@ -1,7 +1,9 @@
 #include "os/private_folder.hpp"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -44,12 +46,24 @@ std::optional<std::string> PrivateFolder::read(const std::string& name) const {
   return read_if_possible(file);
 }
 
-void PrivateFolder::write(const std::string& name, std::string_view content) {
+bool PrivateFolder::prepare_to_write() {
+  // Writing past `ulimit -f` is death by a signal.
+  constexpr rlim_t enough = 1 << 20;
+  if (rlimit size{}; ::getrlimit(RLIMIT_FSIZE, &size) != 0 || size.rlim_cur < enough) return false;
   if (!folder_ && !path_.empty()) {
     make_if_parent_is_ours(path_, 2);
     open();
   }
-  if (!folder_) return;
+  return static_cast<bool>(folder_);
+}
+
+Descriptor PrivateFolder::open_shared(const std::string& name) {
+  constexpr int flags = O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+  return Descriptor(prepare_to_write() ? ::openat(folder_.get(), name.c_str(), flags, S_IRUSR | S_IWUSR) : -1);
+}
+
+void PrivateFolder::write(const std::string& name, std::string_view content) {
+  if (!prepare_to_write()) return;
   std::string draft = path_ + "/draft-XXXXXX";
   const Descriptor file(::mkostemp(draft.data(), O_CLOEXEC));
   if (!file) return;

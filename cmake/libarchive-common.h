@@ -1,4 +1,4 @@
-/* What libarchive's readers of tar and cpio need to know of a Linux system, in place of a minute of its own checks. */
+/* What libarchive's readers of tar and cpio need to know of any system, in place of a minute of its own checks. */
 #define HAVE_DECL_INT32_MAX 1
 #define HAVE_DECL_INT32_MIN 1
 #define HAVE_DECL_INT64_MAX 1
@@ -16,14 +16,12 @@
 #define HAVE_INTTYPES_H 1
 #define HAVE_LIMITS_H 1
 #define HAVE_MBRTOWC 1
-#define HAVE_MKSTEMP 1
 #define HAVE_STDARG_H 1
 #define HAVE_STDINT_H 1
 #define HAVE_STDLIB_H 1
 #define HAVE_STRING_H 1
 #define HAVE_SYS_STAT_H 1
 #define HAVE_SYS_TYPES_H 1
-#define HAVE_UNISTD_H 1
 #define HAVE_WCHAR_H 1
 #define HAVE_WCRTOMB 1
 #define HAVE_WCSCPY 1
@@ -31,4 +29,3 @@
 #define HAVE_WMEMCMP 1
 #define HAVE_WMEMCPY 1
 #define HAVE_WMEMMOVE 1
-#define MAJOR_IN_SYSMACROS 1

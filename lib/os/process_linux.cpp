@@ -6,14 +6,18 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <sys/auxv.h>
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <system_error>
 #include <thread>
 
+#include "os/child_groups_posix.hpp"
 #include "os/descriptor.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
@@ -26,6 +30,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+constexpr const char* own_file = "/proc/self/exe";
 constexpr std::size_t output_limit = std::size_t{4} << 20;
 
 std::vector<char*> pointers_to(std::vector<std::string>& strings) {
@@ -37,14 +42,26 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 }
 
 std::vector<std::string> child_variables(const std::vector<std::string>& changes) {
-  const std::vector<std::string_view> ours = all_variables();
-  std::vector<std::string> variables(ours.begin(), ours.end());
+  std::vector<std::string> variables = all_variables();
   for (const std::string& change : changes) {
     const std::string prefix = change.substr(0, change.find('=')) + "=";
     std::erase_if(variables, [&](const std::string& variable) { return variable.starts_with(prefix); });
     if (contains(change, "=")) variables.push_back(change);
   }
   return variables;
+}
+
+/// Where we were started as `ld-linux.so OPTIONS gpuarch`, our own file is the loader, and needs those words again.
+std::vector<std::string> loader_arguments() {
+  if (::getauxval(AT_BASE) != 0) return {};
+  const std::string line = read_if_possible("/proc/self/cmdline").value_or("");
+  const auto words = split(line, std::string_view("\0", 1));
+  // The loader's options start with --, and all but one take a value.
+  std::size_t program = 1;
+  while (program < words.size() && words[program].starts_with("--"))
+    program += words[program] == "--inhibit-cache" ? 1U : 2U;
+  if (program >= words.size() || !file_name(real_path(own_file)).starts_with("ld")) return {};
+  return {words.begin() + 1, words.begin() + static_cast<std::ptrdiff_t>(program) + 1};
 }
 
 /// Returns an errno. The child leads a process group, so that one signal reaches whatever it starts.
@@ -64,6 +81,10 @@ int spawn(const Launch& launch, int output, pid_t& child) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
   std::vector<std::string> arguments = launch.arguments;
+  if (arguments.front() == own_file) {
+    const std::vector<std::string> loader = loader_arguments();
+    arguments.insert(arguments.begin() + 1, loader.begin(), loader.end());
+  }
   std::vector<std::string> variables = child_variables(launch.variables);
   const int error = posix_spawn(&child, arguments.front().c_str(), &actions, &attributes, pointers_to(arguments).data(),
                                 pointers_to(variables).data());
@@ -108,7 +129,9 @@ Outcome run(const Launch& launch, const Deadline& deadline) {
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) return not_started(errno);
   Descriptor pipe(ends[0]);
   pid_t child = 0;
+  ChildGroup group;
   if (const int error = spawn(launch, Descriptor(ends[1]).get(), child)) return not_started(error);
+  group.watch(child);
 
   // The child's end is what we wait for, not the pipe's: something that it started may keep the pipe open.
   std::string output;
@@ -121,7 +144,7 @@ Outcome run(const Launch& launch, const Deadline& deadline) {
       if (!kill_and_reap(child)) story += text(", and its process {} could not be killed", child);
       return {Outcome::End::timed_out, 0, output, story};
     }
-    if (spent >= 3s && !std::exchange(told, true)) deadline.on_slow(launch.title);
+    if (spent >= Deadline::slow && !std::exchange(told, true)) deadline.on_slow(launch.title);
     if (pipe) {
       collect(pipe, output, 20);
     } else {
@@ -152,6 +175,8 @@ int become_helper() {
   return parent;
 }
 
-std::string own_program() { return "/proc/self/exe"; }
+void end_at_once() { std::_Exit(0); }
+
+std::string own_program() { return own_file; }
 
 }  // namespace gpuarch::os

@@ -23,7 +23,7 @@ std::optional<FileIdentity> identity_of(const std::string& path) {
   const auto changed = std::chrono::seconds(file.st_ctim.tv_sec) + std::chrono::nanoseconds(file.st_ctim.tv_nsec);
   return FileIdentity{
       text("{} {} {} {} {} {}", file.st_dev, file.st_ino, file.st_rdev, file.st_mode, file.st_size, changed.count()),
-      std::chrono::system_clock::time_point(changed)};
+      std::chrono::system_clock::time_point(changed), static_cast<std::uint64_t>(file.st_size)};
 }
 
 std::string user_identity() {

@@ -1,0 +1,149 @@
+#include "doctor/log/lines.hpp"
+
+#include <utility>
+
+#include "doctor/log/terms.hpp"
+#include "support/strings.hpp"
+
+namespace gpuarch::doctor {
+namespace {
+
+constexpr std::size_t longest_passage = 4096;
+constexpr std::size_t overlap = 320;
+constexpr std::size_t longest_word = 64;
+
+/// The last space shortly before a place, so that no word is cut; else the place.
+std::size_t gap_before(std::string_view text, std::size_t place) {
+  const std::size_t space = text.substr(place - longest_word, longest_word).rfind(' ');
+  return space == std::string_view::npos ? place : place - longest_word + space;
+}
+
+/// CMake indents a message by two, and wraps it before column 78.
+bool is_cmake_prose(std::string_view line) {
+  constexpr std::size_t widest = 78;
+  return line.size() > 2 && line.size() <= widest && line.starts_with("  ") && line[2] != ' ' &&
+         !line.starts_with("  File \"");
+}
+
+bool may_be_wrapped(std::string_view line) {
+  constexpr std::size_t narrowest = 62;
+  return line.size() >= narrowest && is_cmake_prose(line) && !contains(line, " : ");
+}
+
+/// Python's consoles wrap an exception's message at column 80.
+constexpr std::size_t console_width = 80;
+
+bool fills_console(std::string_view line) {
+  constexpr std::size_t usual_word = 14;
+  return line.size() <= console_width && line.size() + usual_word > console_width && is_letter(line.front());
+}
+
+bool starts_exception(std::string_view line) { return line.substr(0, line.find(' ')).ends_with("Error:"); }
+
+/// Its first word would not have fitted on the line before.
+bool continues(std::size_t width_before, std::string_view line) {
+  return !line.empty() && is_letter(line.front()) && line.size() <= console_width && !starts_exception(line) &&
+         width_before + 1 + line.substr(0, line.find(' ')).size() > console_width;
+}
+
+}  // namespace
+
+LineCutter::LineCutter(std::function<void(const Passage&)> reader) : reader_(std::move(reader)) {
+  for (char character = ' '; character <= '~'; ++character) plain_[static_cast<unsigned char>(character)] = character;
+  plain_['\n'] = '\n';
+  plain_['\t'] = plain_['\r'] = ' ';
+}
+
+void LineCutter::feed(std::string_view bytes) {
+  append_plain(bytes);
+  window_.erase(0, cut(window_));
+}
+
+std::uint64_t LineCutter::finish() {
+  if (!window_.empty()) take_line(window_);
+  flush_wrapped();
+  return lines_;
+}
+
+void LineCutter::append_plain(std::string_view bytes) {
+  const std::size_t before = window_.size();
+  window_.resize(before + bytes.size());
+  char* end = window_.data() + before;
+  while (!bytes.empty()) {
+    const std::string_view run = escape_ == Escape::none ? bytes.substr(0, bytes.find('\x1b')) : "";
+    for (const char byte : run) {
+      const char character = plain_[static_cast<unsigned char>(byte)];
+      *end = character;
+      end += character != 0 ? 1 : 0;
+    }
+    bytes.remove_prefix(run.size());
+    if (!bytes.empty() && in_escape(bytes.front())) bytes.remove_prefix(1);
+  }
+  window_.resize(static_cast<std::size_t>(end - window_.data()));
+}
+
+/// Says whether the byte is part of a terminal's escape sequence. None outlasts its line.
+bool LineCutter::in_escape(char byte) {
+  const bool is_parameter = byte >= ' ' && byte <= '?';
+  const Escape was = escape_;
+  if (byte == '\0') return true;
+  escape_ = Escape::none;
+  if (byte == '\x1b') {
+    escape_ = Escape::started;
+  } else if (was == Escape::started) {
+    escape_ = byte == '['   ? Escape::parameters
+              : byte == ']' ? Escape::command
+              : byte == '(' ? Escape::charset
+                            : Escape::none;
+    return escape_ != Escape::none || byte == '\\';
+  } else if (byte != '\n' &&
+             ((was == Escape::parameters && is_parameter) || (was == Escape::command && byte != '\a'))) {
+    escape_ = was;
+  }
+  return byte != '\n';
+}
+
+/// Gives how much of the text it is done with.
+std::size_t LineCutter::cut(std::string_view text) {
+  for (std::string_view rest = text;;) {
+    if (const std::size_t end = rest.substr(0, longest_passage).find('\n'); end != std::string_view::npos) {
+      take_line(rest.substr(0, end));
+      rest.remove_prefix(end + 1);
+    } else if (rest.size() >= longest_passage) {
+      flush_wrapped();
+      reader_({rest.substr(0, gap_before(rest, longest_passage)), lines_ + 1, std::exchange(mid_line_, true)});
+      rest.remove_prefix(gap_before(rest, longest_passage - longest_word - overlap));
+    } else {
+      return text.size() - rest.size();
+    }
+  }
+}
+
+void LineCutter::take_line(std::string_view line) {
+  ++lines_;
+  line = line.substr(0, line.find_last_not_of(' ') + 1);
+  const bool overlaps = std::exchange(mid_line_, false);
+  const std::size_t width_before = std::exchange(width_, line.size());
+  const bool is_cmakes = wrapped_.starts_with(' ');
+  if (!wrapped_.empty() && wrapped_.size() < longest_passage &&
+      (is_cmakes ? is_cmake_prose(line) : continues(width_before, line))) {
+    wrapped_.append(" ").append(trim(line));
+    if (!(is_cmakes ? may_be_wrapped(line) : fills_console(line))) flush_wrapped();
+    return;
+  }
+  flush_wrapped();
+  if (!overlaps && (may_be_wrapped(line) || (fills_console(line) && starts_exception(line)))) {
+    wrapped_ = line;
+    wrapped_at_ = lines_;
+  } else if (!line.empty()) {
+    reader_({line, lines_, overlaps});
+  }
+}
+
+void LineCutter::flush_wrapped() {
+  if (wrapped_.empty()) return;
+  reader_({wrapped_, wrapped_at_, false});
+  wrapped_.clear();
+}
+
+}  // namespace gpuarch::doctor

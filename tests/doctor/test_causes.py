@@ -1,0 +1,124 @@
+"""How a log and a machine together decide the first cause."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from doctor.patient import diagnose, doctor, machine, nvcc
+from support import tools
+
+NO_IMAGE = "RuntimeError: CUDA error: no kernel image is available for execution on the device"
+BAD_IMAGE = "CUDA error: device kernel image is invalid"
+FAULT = "Memory access fault by GPU node-2 (Agent handle: 0x55d) on address 0x7f."
+TABLES = tools.ROOT / "lib/doctor/log"
+
+
+def entries(name):
+    return json.loads((TABLES / f"{name}.json").read_text())["entries"]
+
+
+def causes(report):
+    return [report.all[0]["cause"], *report.all[0]["other_causes"]]
+
+
+@pytest.mark.parametrize("driver, ranked", [("12.2", ["driver-old", "no-code"]), ("12.9", ["no-code", "driver-old"])])
+def test_the_machine_ranks_the_causes_of_one_message(host, driver, ranked):
+    report = diagnose(host, machine("sm_61", driver=driver, compilers=[nvcc("12.9")]), log=BAD_IMAGE)
+    assert len(report.found) == 1 and causes(report) == ranked
+    assert f"less likely ({ranked[1]})" in report.text
+
+
+def test_a_fix_does_not_repeat_what_was_done(host):
+    assert "sm_61" in diagnose(host, machine("sm_61"), log=NO_IMAGE).fix.partition("build it with")[2]
+    fix = diagnose(host, machine("sm_61"), log=f"nvcc -gencode=arch=compute_61,code=sm_61 k.cu\n{NO_IMAGE}").fix
+    assert "shows a build for sm_61" in fix and "gencode" not in fix
+
+
+def test_ptx_that_the_driver_refuses_is_not_the_fault_of_ptxas(host):
+    state = machine("sm_80", driver="12.2", compilers=[nvcc("12.0"), nvcc("12.4", "CUDA_HOME")])
+    log = (
+        "LinkerError: [222] Call to cuLinkAddData results in CUDA_ERROR_UNSUPPORTED_PTX_VERSION\n"
+        "ptxas application ptx input, line 9; fatal   : Unsupported .version 8.4; current version is '8.2'"
+    )
+    report = diagnose(host, state, log=log)
+    assert len(report.found) == 1 and causes(report) == ["driver-old"]
+
+
+def test_an_override_explains_a_fault(host):
+    state = json.loads(machine("gfx1030", HSA_OVERRIDE_GFX_VERSION="10.3.0"))
+    state["devices"][0]["kernel_arch"] = "gfx90a"
+    report = diagnose(host, json.dumps(state), log=FAULT)
+    assert report.found == ["error hsa-override"]
+    assert report.all[0]["consequences"] == ["log-fault-under-override"]
+
+
+def test_an_error_of_the_machine_stands_beside_a_log_that_says_nothing(host):
+    state = machine("sm_90", TORCH_CUDA_ARCH_LIST="8.0")
+    assert diagnose(host, state, log="Segmentation fault").found == ["error variable-stale"]
+    report = diagnose(host, state, log="ImportError: libcudart.so.11.0: cannot open shared object file")
+    assert (report.found, report.notes) == (["error log-library-missing"], ["machine-has-findings"])
+
+
+def test_a_gpu_that_is_listed_twice(host):
+    host.cuda("sm_90")
+    log = "Unexpected error from cudaGetDeviceCount(). Error 101: invalid device ordinal"
+    report = doctor(host, "--log", "-", stdin=log, CUDA_VISIBLE_DEVICES="0,0")
+    assert (report.found, report.fix) == (["error gpus-hidden"], "export CUDA_VISIBLE_DEVICES=0")
+    assert report.all[0]["consequences"] == ["log-no-device"]
+
+
+def test_the_gpu_is_taken_from_the_log_only_if_none_is_known(host):
+    log = f"Device 0: NVIDIA GeForce GTX 1080, compute capability 6.1\n{NO_IMAGE}"
+    report = diagnose(host, machine(), log=log)
+    assert (report.json["gpus"], report.notes) == (["sm_61"], ["gpu-from-log"])
+    assert "code=sm_61" in report.fix
+    assert diagnose(host, machine("sm_90"), log=log).json["gpus"] == ["sm_90"]
+
+
+@pytest.mark.parametrize(
+    "line, found",
+    [
+        ("RuntimeError: this GPU is unsupported", "warning log-refusal"),
+        ("error: unsupported cuDNN version", "warning log-refusal"),
+        ("ValueError: Unknown compute capability 9.0", "error log-gpu-refused"),
+        ("RuntimeError: Not compiled with GPU support", "error log-built-without-gpu"),
+        ("libcuda.so.1: cannot open shared object file", "error log-driver-missing"),
+        ("Error: built with cuDNN 8.9, but loaded cuDNN 8.1", "error log-toolkit-mismatch"),
+    ],
+)
+def test_a_line_in_its_own_words_is_quoted(host, line, found):
+    report = diagnose(host, machine("sm_90"), log=line)
+    assert report.found == [found] and f"stdin:1: {line}" in report.text
+
+
+def test_the_catalogs_oldest_release_is_not_called_the_first(host):
+    report = diagnose(host, machine("sm_75"), log="nvcc fatal : Value 'sm_75' is not defined for option 'gpu-name'")
+    assert "CUDA 10.0 is the first release" in report.text
+    assert "ROCm 5.0 or an earlier one" in diagnose(host, machine("gfx90a"), log="invalid target ID 'gfx90a'").text
+
+
+def test_a_log_with_too_many_messages_says_so(host):
+    log = "".join(f"error: needs CUDA 12.{n % 10} and cuDNN {n // 10}.1\n" for n in range(3000))
+    assert "log-partly-read" in diagnose(host, machine("sm_90"), log=log).notes
+
+
+def test_an_error_means_the_same_by_name_text_and_number(host):
+    errors = {each["name"]: each for each in entries("vendor_errors")}
+    for meaning in entries("error_meanings"):
+        for error in map(errors.get, meaning["names"]):
+            vendor, gpu = ("HIP", "gfx90a") if error["api"] == "hip" else ("CUDA", "sm_90")
+            forms = [error["name"], *([error["text"], error["number"]] if error["text"] else [])]
+            found = {str(diagnose(host, machine(gpu), log=f"{vendor} error: {form}").found) for form in forms}
+            assert len(found) == 1, (error, found)
+            assert found != {"[]"} or meaning["meaning"] in ("bad-ordinal", "unexplained", "unsupported-call")
+
+
+@pytest.mark.heavy
+def test_the_table_of_errors_is_what_the_vendors_libraries_say():
+    for folder in ("hip-6", "cuda-driver", "consumers"):
+        tools.tool(folder)
+    said = subprocess.run(
+        [sys.executable, tools.ROOT / "tests/doctor/vendor_errors.py"], capture_output=True, text=True
+    )
+    assert said.stdout == (TABLES / "vendor_errors.json").read_text(), said.stderr
