@@ -12,6 +12,7 @@ namespace gpuarch::binary {
 namespace {
 
 enum class Group { binaries, packages, images };
+constexpr Group fuzzed = Group::FUZZED_GROUP;
 
 /// Checksums stop most mutations of a real image, so this input is its plain text: `\1` starts an archive of the next
 /// name, `\2` ends it, and `\3` ends each name and content.
@@ -39,12 +40,12 @@ std::string tar_of(std::string_view& script, int depth) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace gpuarch::binary;
   std::string_view input(reinterpret_cast<const char*>(data), size);
-  if (Group::FUZZED_GROUP == Group::images) {
+  if (fuzzed == Group::images) {
     exercise(tar_of(input, 0));
     return 0;
   }
   const bool is_binary = signature_of(input) != Signature::none && !input.starts_with("!<arch>\ndebian-binary");
-  if (is_binary != (Group::FUZZED_GROUP == Group::binaries)) return -1;
+  if (is_binary != (fuzzed == Group::binaries)) return -1;
   exercise(input);
   return 0;
 }
