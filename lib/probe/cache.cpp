@@ -107,6 +107,8 @@ class Entry {
   }
 
   const std::string& story() const { return story_; }
+  bool has_written() const { return has_written_; }
+  void prune_folder() const { folder_.keep_newest(most_entries); }
 
  private:
   Machine ask_now() {
@@ -127,7 +129,7 @@ class Entry {
     const auto sum = checksum(*key_, body, files, began);
     if (!is_a_result(answer) || !sum || body.size() > largest_entry) return folder_.remove(digest(*key_));
     folder_.write(digest(*key_), *sum + body);
-    folder_.keep_newest(most_entries);
+    has_written_ = true;
   }
 
   const Question& question_;
@@ -135,6 +137,7 @@ class Entry {
   std::optional<std::string> key_;
   os::PrivateFolder folder_;
   std::string story_;
+  bool has_written_ = false;
 };
 
 }  // namespace
@@ -155,6 +158,9 @@ std::vector<Machine> answers_to(const std::vector<Question>& questions, const Op
   std::vector<Machine> fresh =
       os::side_by_side(missing, [&](std::size_t position) { return entries[position].ask(deadline); });
   for (std::size_t each = 0; each < missing.size(); ++each) answers[missing[each]] = std::move(fresh[each]);
+  // Only now, so that our own lock files are gone and take no entry's place.
+  if (const auto writer = std::ranges::find_if(entries, &Entry::has_written); writer != entries.end())
+    writer->prune_folder();
   for (const Entry& entry : entries) {
     if (!entry.story().empty()) options.explain(entry.story());
   }

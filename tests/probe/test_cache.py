@@ -175,7 +175,7 @@ def test_the_cache_is_private_bounded_and_where_it_is_asked_to_be(warm):
     for number in range(300):
         (warm.cache / f"old{number}").touch()
     warm.answer("arch", CUDA_VISIBLE_DEVICES="0")
-    assert 250 < len(list(warm.cache.iterdir())) <= 256
+    assert len(list(warm.cache.iterdir())) == 256
     for variable in ("XDG_RUNTIME_DIR", "XDG_CACHE_HOME"):
         (warm.folder / variable).mkdir()
         warm.answer("arch", **{variable: warm.folder / variable})
