@@ -30,10 +30,8 @@ std::optional<Version> compat_release(const Inspection& image) {
     const std::string folder = text("/{}", folder_of(inner_path(image, file)));
     if (!os::matches_wildcard("/usr/local/cuda*/compat*", folder) && !includes(searched, folder)) continue;
     const std::optional<int> branch = parse_int(version.substr(0, version.find('.')));
-    for (const Release& release : releases(Backend::cuda)) {
-      if (branch >= parse_version(release.facts->driver)->major)
-        newest = std::max(newest, std::optional(release.version));
-    }
+    if (const Release* release = branch ? release_of_driver(*branch) : nullptr)
+      newest = std::max(newest, std::optional(release->version));
   }
   return newest;
 }

@@ -15,14 +15,14 @@
 namespace gpuarch::judging {
 namespace {
 
-bool is_letter(char character) { return character >= 'a' && character <= 'z'; }
+bool is_lower_case(char character) { return character >= 'a' && character <= 'z'; }
 
 /// The path without its numbers and their suffixes: the same for `ops_sm90a.so` and `ops_sm100.so`.
 std::string without_numbers(std::string_view path) {
   std::string shape;
   for (std::size_t at = 0; at < path.size(); ++at) {
-    const bool suffix =
-        at > 0 && is_digit(path[at - 1]) && is_letter(path[at]) && (at + 1 == path.size() || !is_letter(path[at + 1]));
+    const bool suffix = at > 0 && is_digit(path[at - 1]) && is_lower_case(path[at]) &&
+                        (at + 1 == path.size() || !is_lower_case(path[at + 1]));
     if (!is_digit(path[at]) && !suffix) shape += path[at];
   }
   return shape;

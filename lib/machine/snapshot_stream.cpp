@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include <cctype>
 #include "gpuarch/error.hpp"
 #include "machine/snapshot.hpp"
 #include "os/files.hpp"
@@ -49,7 +48,7 @@ class Splitter {
     const char character = piece.front();
     if (character == '\n') ++line_;
     // One that is copied from a bug report comes between lines of ```json and ```.
-    in_fence_ = character == '`' || (in_fence_ && std::isalpha(static_cast<unsigned char>(character)) != 0);
+    in_fence_ = character == '`' || (in_fence_ && is_letter(character));
     if (in_fence_ || blanks_and_byte_order_mark.find(character) != std::string_view::npos) return 1;
     if (character == ']' && open_lists_ > 0) {
       --open_lists_;

@@ -3,18 +3,39 @@
 #include <chrono>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace gpuarch::os {
 
 /// How long children may take. One value serves all the children that make up one answer.
 struct Deadline {
-  static constexpr std::chrono::seconds slow{3};
-
   std::chrono::duration<double> allowed;
-  /// Told once, with its title, when a child is slow. Called from any thread.
+  /// Told once, with its title, when a child has taken three seconds. Called from any thread.
   std::function<void(const std::string&)> on_slow = {};
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+
+  std::chrono::steady_clock::duration spent() const { return std::chrono::steady_clock::now() - start; }
+  bool has_passed() const { return spent() >= allowed; }
+};
+
+/// One wait under a deadline, which must outlive it.
+class Wait {
+ public:
+  Wait(const Deadline& deadline, std::string title) : deadline_(deadline), title_(std::move(title)) {}
+
+  /// Also tells `on_slow`, when that is due.
+  bool may_go_on() {
+    constexpr std::chrono::seconds slow{3};
+    if (deadline_.has_passed()) return false;
+    if (deadline_.on_slow && deadline_.spent() >= slow && !std::exchange(told_, true)) deadline_.on_slow(title_);
+    return true;
+  }
+
+ private:
+  const Deadline& deadline_;
+  std::string title_;
+  bool told_ = false;
 };
 
 struct Launch {

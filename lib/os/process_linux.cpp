@@ -136,15 +136,13 @@ Outcome run(const Launch& launch, const Deadline& deadline) {
   // The child's end is what we wait for, not the pipe's: something that it started may keep the pipe open.
   std::string output;
   int status = 0;
-  bool told = !deadline.on_slow;
+  Wait waiting(deadline, launch.title);
   for (auto pause = 20us; !has_ended(child, status);) {
-    const auto spent = Clock::now() - deadline.start;
-    if (spent >= deadline.allowed) {
+    if (!waiting.may_go_on()) {
       std::string story = text("did not answer in {:g} s", deadline.allowed.count());
       if (!kill_and_reap(child)) story += text(", and its process {} could not be killed", child);
       return {Outcome::End::timed_out, 0, output, story};
     }
-    if (spent >= Deadline::slow && !std::exchange(told, true)) deadline.on_slow(launch.title);
     if (pipe) {
       collect(pipe, output, 20);
     } else {

@@ -134,17 +134,15 @@ Outcome run(const Launch& launch, const Deadline& deadline) {
 
   // The child's end is what we wait for, not the pipe's: something that it started may keep the pipe open.
   std::string output;
-  bool told = !deadline.on_slow;
+  Wait waiting(deadline, launch.title);
   while (WaitForSingleObject(child.get(), collect(pipe.get(), output) ? 0 : 10) == WAIT_TIMEOUT) {
-    const auto spent = std::chrono::steady_clock::now() - deadline.start;
-    if (spent >= deadline.allowed) {
+    if (!waiting.may_go_on()) {
       std::string story = text("did not answer in {:g} s", deadline.allowed.count());
       TerminateJobObject(job.get(), 1);
       if (WaitForSingleObject(child.get(), 1000) == WAIT_TIMEOUT)
         story += text(", and its process {} could not be killed", GetProcessId(child.get()));
       return {Outcome::End::timed_out, 0, output, story};
     }
-    if (spent >= Deadline::slow && !std::exchange(told, true)) deadline.on_slow(launch.title);
   }
   while (collect(pipe.get(), output)) {
   }

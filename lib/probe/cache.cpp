@@ -94,8 +94,7 @@ class Entry {
     const std::string left = in_turn(folder_, digest(*key_) + ".lock", question_.title, deadline, [&] {
       own = recall();
       if (!own) own = ask_now();
-      const bool is_late = std::chrono::steady_clock::now() - deadline.start >= deadline.allowed;
-      return is_late ? "" : exact_snapshot(*own) + "\n";
+      return deadline.has_passed() ? "" : exact_snapshot(*own) + "\n";
     });
     if (own) return *own;
     try {

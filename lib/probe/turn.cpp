@@ -1,7 +1,6 @@
 #include "probe/turn.hpp"
 
 #include <thread>
-#include <utility>
 
 #include "os/files.hpp"
 
@@ -10,11 +9,9 @@ namespace {
 
 bool wait_for_lock(const os::Descriptor& file, const std::string& title, const os::Deadline& deadline) {
   using namespace std::chrono_literals;
-  bool told = !deadline.on_slow;
+  os::Wait waiting(deadline, title);
   for (auto pause = 500us; !os::try_to_lock(file); pause = std::min(pause * 2, 8000us)) {
-    const auto spent = std::chrono::steady_clock::now() - deadline.start;
-    if (spent >= deadline.allowed) return false;
-    if (spent >= os::Deadline::slow && !std::exchange(told, true)) deadline.on_slow(title);
+    if (!waiting.may_go_on()) return false;
     std::this_thread::sleep_for(pause);
   }
   return true;

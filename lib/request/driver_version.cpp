@@ -12,8 +12,6 @@ namespace {
 /// NVIDIA's branches are five apart, and those for Windows take the numbers between.
 constexpr int branch_width = 5;
 
-int branch_of(const Release& release) { return parse_version(release.facts->driver).value().major; }
-
 std::optional<Version> cuda_of_driver(int number, Notes& notes) {
   const std::vector<Release>& all = releases(Backend::cuda);
   const Release* served = release_of_driver(number);

@@ -57,9 +57,7 @@ std::string batch_argument(std::string_view value) {
 }
 
 bool has_only(std::string_view value, std::string_view marks) {
-  const auto is_plain = [&](char each) {
-    return is_digit(each) || (each >= 'a' && each <= 'z') || (each >= 'A' && each <= 'Z') || includes(marks, each);
-  };
+  const auto is_plain = [&](char each) { return is_digit(each) || is_letter(each) || includes(marks, each); };
   return !value.empty() && std::ranges::all_of(value, is_plain);
 }
 

@@ -12,6 +12,7 @@ std::string upper(std::string_view text);
 std::string_view trim(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 bool is_digit(char character);
+inline bool is_letter(char character) { return (character | ' ') >= 'a' && (character | ' ') <= 'z'; }
 
 /// The pieces between any of the separators, without empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

@@ -139,10 +139,12 @@ bool is_drivers_own_number(const Version& version) {
   return version.major >= lowest_branch;
 }
 
+int branch_of(const Release& release) { return parse_version(release.facts->driver).value().major; }
+
 const Release* release_of_driver(int branch) {
   const Release* newest = nullptr;
   for (const Release& release : releases(Backend::cuda)) {
-    if (parse_version(release.facts->driver).value().major <= branch) newest = &release;
+    if (branch_of(release) <= branch) newest = &release;
   }
   return newest;
 }

@@ -47,6 +47,9 @@ std::string first_release_name(const Target& target);
 /// `535.104`, as opposed to the `12.2` that it supports.
 bool is_drivers_own_number(const Version& version);
 
+/// That of the NVIDIA driver that came with a CUDA release: 535.
+int branch_of(const Release& release);
+
 /// The newest CUDA release that an NVIDIA driver of this branch supports; null if it is older than the catalog.
 const Release* release_of_driver(int branch);
 

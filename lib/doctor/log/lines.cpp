@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "doctor/log/terms.hpp"
 #include "support/strings.hpp"
 
 namespace gpuarch::doctor {

@@ -145,9 +145,7 @@ std::optional<Finding> jit_disabled(const Clue& clue) {
 }
 
 std::optional<Finding> driver_too_old(const Clue& clue) {
-  const Mention* demand = find_first(clue.statement.mentions, [](const Mention& each) {
-    return each.is_demand() && (each.topic == Topic::driver || each.topic == Topic::toolkit);
-  });
+  const Mention* demand = clue.statement.demand_on_driver();
   const auto driver = clue.backend == Backend::cuda ? clue.context.cuda_driver() : std::nullopt;
   const auto needed = demand != nullptr ? cuda_of(*demand) : clue.scene.toolkit;
   const bool is_known = clue.backend == Backend::cuda && needed && needed > driver;

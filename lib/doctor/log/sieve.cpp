@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/catalog.hpp"
+#include "doctor/log/named_errors.hpp"
 #include "doctor/log/patterns.hpp"
 #include "doctor/log/terms.hpp"
 #include "support/ranges.hpp"
@@ -79,8 +80,7 @@ Sieve::Sieve() : places_(std::size_t{1} << table_bits), slots_(1) {
   }
   for (const LogPattern& pattern : log_patterns()) add_wording(pattern.sign, pattern.also);
   for (const VendorError& error : vendor_errors()) {
-    const ErrorMeaning* meaning =
-        find_first(error_meanings(), [&](const auto& each) { return includes(each.names, error.name); });
+    const ErrorMeaning* meaning = meaning_of(error);
     if (meaning != nullptr && !meaning->common_text) {
       add_wording(error.text, "");
       add_wording(error.name, "");

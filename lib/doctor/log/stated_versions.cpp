@@ -31,9 +31,7 @@ bool is_vendors_driver(const Statement& statement) {
 /// Nothing if the line names no version, or the driver's is not known.
 std::optional<bool> driver_is_below_demand(const Clue& clue) {
   const std::vector<Mention>& named = clue.statement.mentions;
-  const Mention* demand = find_first(named, [](const Mention& each) {
-    return each.is_demand() && (each.topic == Topic::driver || each.topic == Topic::toolkit);
-  });
+  const Mention* demand = clue.statement.demand_on_driver();
   const Mention* own =
       find_first(named, [](const Mention& each) { return each.topic == Topic::driver && !each.is_demand(); });
   if (demand == nullptr) return std::nullopt;

@@ -128,6 +128,12 @@ std::vector<Mention> Statement::about(Topic topic) const {
   return filtered(mentions, [&](const Mention& each) { return each.topic == topic; });
 }
 
+const Mention* Statement::demand_on_driver() const {
+  return find_first(mentions, [](const Mention& each) {
+    return each.is_demand() && (each.topic == Topic::driver || each.topic == Topic::toolkit);
+  });
+}
+
 std::string_view last_name_in(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
 
 bool is_driver_library(std::string_view name) {

@@ -47,6 +47,8 @@ struct Statement : LineFacts {
   bool is_symptom() const { return complains || pattern != nullptr || error != nullptr; }
   bool says(std::initializer_list<Sense> any) const { return senses.any(any); }
   std::vector<Mention> about(Topic topic) const;
+  /// The first driver or toolkit release that it asks for; null if there is none.
+  const Mention* demand_on_driver() const;
 };
 
 struct LineReading {

@@ -115,6 +115,4 @@ Sentence sentence_of(std::string_view line, std::string_view lowered);
 
 Sense sense_named(std::string_view name);
 
-inline bool is_letter(char character) { return (character | ' ') >= 'a' && (character | ' ') <= 'z'; }
-
 }  // namespace gpuarch::doctor
