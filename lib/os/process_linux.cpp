@@ -129,9 +129,12 @@ Outcome run(const Launch& launch, const Deadline& deadline) {
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) return not_started(errno);
   Descriptor pipe(ends[0]);
   pid_t child = 0;
-  ChildGroup group;
-  if (const int error = spawn(launch, Descriptor(ends[1]).get(), child)) return not_started(error);
-  group.watch(child);
+  int error = 0;
+  const ChildGroup group([&]() noexcept {
+    error = spawn(launch, Descriptor(ends[1]).get(), child);
+    return error == 0 ? child : 0;
+  });
+  if (error != 0) return not_started(error);
 
   // The child's end is what we wait for, not the pipe's: something that it started may keep the pipe open.
   std::string output;

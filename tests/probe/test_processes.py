@@ -82,6 +82,31 @@ def test_a_compiler_and_its_children_end_with_us(host, sent):
     tools.wait_until(lambda: not any(map(is_alive, pids.read_text().split())))
 
 
+def signalling_compiler(host):
+    script = '#!/bin/sh\necho $$ >> "$0.pids"\nkill -TERM $PPID\nexec sleep 100\n'
+    return host.write("hasty/nvcc", script, program=True)
+
+
+@pytest.mark.parametrize("line", ["flags h100", "probe"])
+def test_a_compiler_ends_with_us_though_the_signal_comes_as_it_starts(host, line):
+    compiler = signalling_compiler(host.without_gpus())
+    # On one processor and under this policy, the child runs on before its parent learns its process id.
+    processor = str(min(os.sched_getaffinity(0)))
+    host.prefix = ["taskset", "--cpu-list", processor, "chrt", "--batch", "0", "env", "--default-signal"]
+    path = f"{compiler.parent}:{host.env['PATH']}"
+    for _ in range(10):
+        assert host.run("gpuarch", *line.split(), PATH=path).code == -signal.SIGTERM
+        tools.wait_until(lambda: not any(map(is_alive, compiler.with_suffix(".pids").read_text().split())))
+
+
+def test_a_signal_ends_us_as_a_containers_first_process_too(host):
+    as_first = ["unshare", "--map-root-user", "--pid", "--fork", "env", "--default-signal"]
+    if host.run(*as_first, "true").code:
+        pytest.skip("process namespaces are not allowed here")
+    result = host.run(*as_first, "gpuarch", "flags", "h100", "--compiler", signalling_compiler(host))
+    assert (result.code, result.err) == (128 + signal.SIGTERM, "")
+
+
 def test_a_runtime_folder_that_is_not_there_yields_to_the_next(cold):
     driver = cold.cuda("sm_86")
     for _ in range(2):
