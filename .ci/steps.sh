@@ -39,7 +39,12 @@ step() {
 }
 
 end_steps() {
+  local name result
   wait
+  # Services that cut a long output keep its end.
+  while read -r name result _; do
+    [[ $result != FAILED ]] || tail -n 40 "$logs/$name.log" | sed "s/^/$name| /"
+  done <"$logs/summary"
   printf '\n%-16s %-8s %7s %7s %7s\n' STEP RESULT START TIME CPU
   cat "$logs/summary"
   say "$(clock "$SECONDS") in all; the logs are in $logs/"
