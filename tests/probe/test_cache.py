@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 
 import pytest
 from support import drivers, kernel, tools
@@ -28,12 +27,6 @@ def relink(path, target):
     path.symlink_to(target)
 
 
-def run_under(host, *prefix):
-    if subprocess.run([*prefix, "true"], capture_output=True).returncode:
-        pytest.skip(f"{prefix[0]} is not allowed here")
-    host.prefix = list(prefix)
-
-
 def use_a_copy_of_the_program(host):
     (host.bin / "gpuarch").unlink()
     shutil.copy(tools.BUILD / "gpuarch", host.bin)
@@ -41,14 +34,14 @@ def use_a_copy_of_the_program(host):
 
 def change_the_loaders_cache(host):
     copy = shutil.copy("/etc/ld.so.cache", host.folder)
-    run_under(host, "unshare", "-rm", "sh", "-c", f'mount --bind {copy} /etc/ld.so.cache && exec "$@"', "sh")
+    host.run_under("unshare", "-rm", "sh", "-c", f'mount --bind {copy} /etc/ld.so.cache && exec "$@"', "sh")
 
 
 CHANGES = {
     "boot": lambda host: host.write("sysroot/proc/sys/kernel/random/boot_id", "second boot"),
     "cgroup": lambda host: host.write("sysroot/proc/self/cgroup", "0::/job2"),
     "mount namespace": lambda host: relink(host.sysroot / "proc/self/ns/mnt", "mnt:[2]"),
-    "user": lambda host: run_under(host, "unshare", "--map-user=4242"),
+    "user": lambda host: host.run_under("unshare", "--map-user=4242"),
     "program": use_a_copy_of_the_program,
     "new device node": lambda host: host.write("sysroot/dev/nvidia1", ""),
     "device node's permissions": lambda host: (host.sysroot / "dev/nvidia0").chmod(0o600),
@@ -62,7 +55,7 @@ CHANGES = {
     "visibility": lambda host: host.env.update(CUDA_VISIBLE_DEVICES="0"),
     "a variable that only the driver knows": lambda host: host.env.update(__NV_SOMETHING="1"),
     "a part that cannot be read": lambda host: (host.sysroot / "proc/self/cgroup").unlink(),
-    "five minutes": lambda host: run_under(host, "unshare", "-rT", "--boottime", "300", "--fork"),
+    "five minutes": lambda host: host.run_under("unshare", "-rT", "--boottime", "300", "--fork"),
     "GPUARCH_NO_CACHE": lambda host: host.env.update(GPUARCH_NO_CACHE="1"),
     "a fresh probe": lambda host: host.answer("probe"),
     "doctor": lambda host: host.gpuarch("doctor"),
@@ -167,7 +160,7 @@ def test_someone_elses_cache_is_neither_read_nor_written(warm):
 
 
 def test_a_read_only_cache_costs_only_time(warm):
-    run_under(warm, "unshare", "-rm", "sh", "-c", f'mount --bind -o ro {warm.cache} {warm.cache} && exec "$@"', "sh")
+    warm.run_under("unshare", "-rm", "sh", "-c", f'mount --bind -o ro {warm.cache} {warm.cache} && exec "$@"', "sh")
     assert warm.answer("arch", CUDA_VISIBLE_DEVICES="0") == "sm_90"
 
 

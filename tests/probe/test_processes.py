@@ -100,10 +100,8 @@ def test_a_compiler_ends_with_us_though_the_signal_comes_as_it_starts(host, line
 
 
 def test_a_signal_ends_us_as_a_containers_first_process_too(host):
-    as_first = ["unshare", "--map-root-user", "--pid", "--fork", "env", "--default-signal"]
-    if host.run(*as_first, "true").code:
-        pytest.skip("process namespaces are not allowed here")
-    result = host.run(*as_first, "gpuarch", "flags", "h100", "--compiler", signalling_compiler(host))
+    host.run_under("unshare", "--map-root-user", "--pid", "--fork", "env", "--default-signal")
+    result = host.run("gpuarch", "flags", "h100", "--compiler", signalling_compiler(host))
     assert (result.code, result.err) == (128 + signal.SIGTERM, "")
 
 

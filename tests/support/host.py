@@ -75,10 +75,15 @@ class Host:
             CUDA_HOME=str(tools.whole_nvcc().parents[1]),
         )
 
+    def run_under(self, *prefix):
+        """Puts a wrapper before this host's commands, or skips the test where that is not allowed."""
+        if subprocess.run([*prefix, "true"], capture_output=True).returncode:
+            pytest.skip(f"{prefix[0]} is not allowed here")
+        self.prefix = list(prefix)
+
     def uninstall(self, *patterns):
         """Makes system files and folders vanish for this host's commands, in a mount namespace."""
-        if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode:
-            pytest.skip("mount namespaces are not allowed here")
+        self.run_under("unshare", "-rm")
         steps = ["set -e"]
         for number, pattern in enumerate(patterns):
             layer = self.folder / f"layer{number}"
@@ -92,7 +97,7 @@ class Host:
                 f"mount -t overlay none -o lowerdir={parent},upperdir={layer}/upper,workdir={layer}/work {parent}"
             )
             steps.append(f"rm -f {pattern}")
-        self.prefix = ["unshare", "-rm", "sh", "-c", "\n".join([*steps, 'exec "$@"']), "sh"]
+        self.prefix += ["sh", "-c", "\n".join([*steps, 'exec "$@"']), "sh"]
 
     def write(self, name, content, program=False):
         path = self.folder / name
